@@ -19,6 +19,8 @@
 //! The default feature `cli` is only for the binary, so a dev-dependency can do without it.
 
 // A module uses only those above it.
+mod json;
+
 mod arm;
 
 mod spec;

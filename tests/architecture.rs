@@ -4,7 +4,8 @@ use regex::Regex;
 use std::path::{Path, PathBuf};
 
 /// A module uses only those before it.
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
+    "json",
     "arm",
     "spec",
     "world",

@@ -1,8 +1,8 @@
 //! Errors as ARM and its resource providers send them.
 
 use super::Response;
+use crate::json::{Value, json};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use std::ops::{Deref, DerefMut};
 
 /// Who answers decides how an error is laid out.
@@ -56,14 +56,14 @@ impl ArmError {
     pub fn detail(&self) -> Value {
         let mut detail = json!({"code": self.code, "message": self.message});
         if self.shape == ErrorShape::Flat {
-            detail["details"] = Value::Null;
-            detail["subcode"] = self.subcode.as_deref().unwrap_or_default().into();
+            *detail.slot("details") = Value::Null;
+            *detail.slot("subcode") = self.subcode.as_deref().unwrap_or_default().into();
         }
         if let Some(target) = &self.target {
-            detail["target"] = target.as_str().into();
+            *detail.slot("target") = target.as_str().into();
             // The Go SDKs read the namespace to register from here.
             if self.shape == ErrorShape::Gateway {
-                detail["details"] = json!([detail]);
+                *detail.slot("details") = json!([detail]);
             }
         }
         detail

@@ -3,7 +3,7 @@
 //! An ARM path is a run of `type/name` pairs, of which `providers/{namespace}` is one. A last segment
 //! without a partner is a collection or an action.
 
-use super::parts;
+use crate::json::parts;
 use std::fmt;
 use std::sync::Arc;
 

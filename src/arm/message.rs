@@ -1,8 +1,8 @@
 //! A request and its response, free of any transport.
 
+use crate::json::Value;
 use bytes::Bytes;
 use http::{HeaderMap, Method};
-use serde_json::Value;
 use std::borrow::Cow;
 
 #[derive(Clone, Debug, Default)]

@@ -1,7 +1,6 @@
-//! The vocabulary of Azure Resource Manager: ids, api-versions, documents, errors, requests and responses.
+//! The vocabulary of Azure Resource Manager: ids, api-versions, errors, requests and responses.
 
 mod api_version;
-mod document;
 mod error;
 pub mod filter;
 mod id;
@@ -9,21 +8,9 @@ mod message;
 pub mod secrets;
 
 pub use api_version::ApiVersion;
-pub use document::{Document, same_value};
 pub use error::{ArmError, ErrorShape, Warning};
 pub use id::{ResourceId, Target};
 pub use message::{Request, Response, parse_json, to_bytes};
-
-/// `str::split` for an ASCII separator. Ids and paths have short parts, on which this is several times faster.
-fn parts(text: &str, separator: u8) -> impl Iterator<Item = &str> {
-    let mut rest = Some(text);
-    std::iter::from_fn(move || {
-        let text = rest?;
-        let end = text.bytes().position(|byte| byte == separator).unwrap_or(text.len());
-        rest = text.get(end + 1..);
-        text.get(..end)
-    })
-}
 
 /// Regions and VM sizes compare without case or spaces.
 pub fn squash(name: &str) -> String {

@@ -1,6 +1,6 @@
 //! Finding secrets by their key, where no schema marks them.
 
-use serde_json::Value;
+use crate::json::Value;
 
 /// A switch such as `requirePassword: true` holds no secret.
 pub fn is_secret(key: &str, value: &Value) -> bool {

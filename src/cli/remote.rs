@@ -1,6 +1,5 @@
 //! `armlet env` and `armlet health`, which ask an armlet that is already running.
 
-use crate::arm::Document;
 use crate::client::{Reply, Transport};
 use crate::cloud::environment::{Format, Mode};
 use crate::cloud::tenant_id;

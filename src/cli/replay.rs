@@ -2,11 +2,11 @@
 
 use crate::client::{Session, Transport};
 use crate::cloud::{Cloud, Config};
+use crate::json::Value;
 use crate::scenario::{self, Failure, Scenario};
 use clap::builder::styling::{AnsiColor, Style};
 use http::Method;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
-use serde_json::Value;
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;

@@ -3,9 +3,9 @@
 use super::instance::{self, Instance};
 use super::log::Log;
 use super::signals::Stop;
+use crate::json::json;
 use crate::server::{Notice, Options, Server};
 use clap::builder::FalseyValueParser;
-use serde_json::json;
 use std::io::{self, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};

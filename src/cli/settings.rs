@@ -1,8 +1,8 @@
 //! A tenant's settings as flags and variables.
 
 use crate::cloud::checked_settings;
+use crate::json::{Map, Value, json};
 use crate::world::Settings;
-use serde_json::{Map, Value, json};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings")]
@@ -75,11 +75,12 @@ fn items(values: &[String]) -> Vec<&str> {
     values.iter().flat_map(|value| value.split(separates)).filter(|item| !item.is_empty()).collect()
 }
 
-fn limits(values: &[String]) -> Result<Map<String, Value>, String> {
+fn limits(values: &[String]) -> Result<Map, String> {
     let mut limits = Map::new();
     for value in values {
         if value.trim_start().starts_with('{') {
-            limits.append(&mut serde_json::from_str(value).map_err(|error| format!("limits: {error}"))?);
+            limits
+                .extend(serde_json::from_str::<Map>(value).map_err(|error| format!("limits: {error}"))?.into_entries());
             continue;
         }
         for item in value.split(',').filter(|item| !item.trim().is_empty()) {

@@ -8,11 +8,11 @@ pub use session::Session;
 
 use crate::arm::{Request, parse_json};
 use crate::cloud::{Answer, Cloud, hosts};
+use crate::json::Value;
 use bytes::Bytes;
 use http::{HeaderMap, HeaderName, Method, Uri};
 use jiff::Timestamp;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-use serde_json::Value;
 use std::fmt;
 use std::sync::Arc;
 

@@ -1,11 +1,11 @@
 //! A client that is signed in to one tenant.
 
 use super::{Reply, SendError, Transport};
-use crate::arm::{Document, to_bytes};
+use crate::arm::to_bytes;
+use crate::json::Value;
 use bytes::Bytes;
 use http::header::{AUTHORIZATION, CONTENT_TYPE};
 use http::{HeaderMap, HeaderValue, Method};
-use serde_json::Value;
 
 const JSON: HeaderValue = HeaderValue::from_static("application/json");
 

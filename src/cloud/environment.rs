@@ -2,10 +2,10 @@
 
 use super::token::DEFAULT_CLIENT;
 use crate::arm::{ArmError, Request, Response};
+use crate::json::json;
 use crate::world::DEFAULT_SUBSCRIPTION;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::json;
 use std::collections::BTreeMap;
 use uuid::Uuid;
 
@@ -51,7 +51,7 @@ pub fn handle(request: &Request, tenant: Uuid) -> Result<Response, ArmError> {
 }
 
 fn choice<T: DeserializeOwned>(request: &Request, name: &str) -> Result<Option<T>, ArmError> {
-    serde_json::from_value(json!(request.query(name))).map_err(|error| bad_request(format!("{name}: {error}")))
+    json!(request.query(name)).parse().map_err(|error| bad_request(format!("{name}: {error}")))
 }
 
 fn bad_request(message: String) -> ArmError {

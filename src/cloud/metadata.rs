@@ -2,8 +2,8 @@
 
 use super::hosts;
 use crate::arm::{Request, Response};
+use crate::json::{Value, json};
 use crate::providers::regions;
-use serde_json::{Value, json};
 
 pub fn endpoints(request: &Request) -> Response {
     let public = request.host().eq_ignore_ascii_case(hosts::RESOURCE_MANAGER);

@@ -19,7 +19,7 @@ pub mod token;
 
 pub use tenant::{DEFAULT_TENANT, Tenant, checked_settings, tenant_id};
 
-use crate::arm::{ArmError, Request, Response};
+use crate::arm::{ArmError, Request, Response, parse_json};
 use crate::providers::front_door::BODY_TOO_LARGE;
 use crate::resource::Caller;
 use crate::world::{Auth, Settings};
@@ -84,7 +84,8 @@ impl Cloud {
             [tenant, rest @ ..] if let Some(response) = sign_in::handle(request, tenant, rest, now) => response,
             _ => {
                 let caller = self.authenticate(request, now)?;
-                return Ok(self.with_tenant(caller.tenant, now, |tenant| tenant.serve(request, &caller)));
+                let body = parse_json(&request.body);
+                return Ok(self.with_tenant(caller.tenant, now, |tenant| tenant.serve(request, &body, &caller)));
             }
         };
         Ok(Answer::Reply(response))

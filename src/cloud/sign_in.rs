@@ -2,9 +2,9 @@
 
 use super::{tenant_id, token};
 use crate::arm::{Request, Response};
+use crate::json::json;
 use http::Method;
 use jiff::Timestamp;
-use serde_json::json;
 
 /// `None` if the path is not one of Entra's.
 pub fn handle(request: &Request, tenant: &str, path: &[&str], now: Timestamp) -> Option<Response> {
@@ -48,10 +48,10 @@ fn issue_token(request: &Request, tenant: &str, version_one: bool, now: Timestam
     let caller = token::caller(tenant_id(tenant), &field("client_id").unwrap_or(token::DEFAULT_CLIENT.into()));
     let mut reply = json!({"token_type": "Bearer", "access_token": token::issue(&caller, audience, now), "expires_in": token::LIFETIME_SECONDS});
     if version_one {
-        reply["expires_in"] = token::LIFETIME_SECONDS.to_string().into();
-        reply["expires_on"] = (now.as_second() + token::LIFETIME_SECONDS).to_string().into();
-        reply["not_before"] = now.as_second().to_string().into();
-        reply["resource"] = audience.into();
+        *reply.slot("expires_in") = token::LIFETIME_SECONDS.to_string().into();
+        *reply.slot("expires_on") = (now.as_second() + token::LIFETIME_SECONDS).to_string().into();
+        *reply.slot("not_before") = now.as_second().to_string().into();
+        *reply.slot("resource") = audience.into();
     }
     Response::json(200, &reply)
 }

@@ -6,11 +6,11 @@ use super::journal::Journal;
 use super::pipeline::commit::Changed;
 use super::pipeline::{self, settle};
 use crate::arm::{ArmError, Request, Target, closest};
+use crate::json::{Value, json};
 use crate::providers;
 use crate::resource::Caller;
 use crate::world::{Ending, Features, Settings, World};
 use jiff::Timestamp;
-use serde_json::{Value, json};
 use uuid::Uuid;
 
 pub const DEFAULT_TENANT: Uuid = uuid::uuid!("a5a1e700-0000-4000-8000-000000000001");
@@ -78,9 +78,9 @@ impl Tenant {
         }
     }
 
-    pub fn serve(&mut self, request: &Request, caller: &Caller) -> Answer {
+    pub fn serve(&mut self, request: &Request, body: &serde_json::Result<Value>, caller: &Caller) -> Answer {
         let target = Target::parse(&request.path());
-        let serve = |world: &mut World| pipeline::serve(world, request, caller, &target);
+        let serve = |world: &mut World| pipeline::serve(world, request, body, caller, &target);
         let (answer, served, fault) = self.faults.around(&mut self.world, request, &target, serve);
         self.journal.record(self.world.now(), request, served, fault);
         answer

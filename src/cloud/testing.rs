@@ -2,9 +2,9 @@
 
 use super::{Answer, Cloud, Config, DEFAULT_TENANT, token};
 use crate::arm::{Request, Response, parse_json, to_bytes};
+use crate::json::{Value, json};
 use bytes::Bytes;
 use jiff::Timestamp;
-use serde_json::{Value, json};
 use uuid::Uuid;
 
 pub const NOW: Timestamp = Timestamp::constant(1_780_000_000, 0);

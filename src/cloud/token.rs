@@ -1,13 +1,13 @@
 //! Access tokens: signed JWTs that carry the tenant, so that they need no state and outlive a reset.
 
 use crate::arm::{ArmError, ErrorShape};
+use crate::json::json;
 use crate::providers::front_door::{AUTH_HEADER_MALFORMED, AUTH_HEADER_MISSING, AUTH_TOKEN_EXPIRED};
 use crate::resource::Caller;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD as BASE64, Engine};
 use jiff::Timestamp;
 use ring::hmac;
 use serde::Deserialize;
-use serde_json::json;
 use std::cell::RefCell;
 use std::sync::LazyLock;
 use uuid::Uuid;
@@ -87,7 +87,6 @@ fn signed_claims(token: &str) -> Option<Claims> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arm::Document;
     use crate::cloud::testing::{Azure, GROUP, NOW};
     use proptest::prelude::*;
 

@@ -2,9 +2,9 @@
 
 use crate::cloud::environment::{self, CLIENT_SECRET, Mode, Variables};
 use crate::cloud::token::DEFAULT_CLIENT;
+use crate::json::json;
 use crate::world::DEFAULT_SUBSCRIPTION;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::json;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 use uuid::Uuid;

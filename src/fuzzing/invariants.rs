@@ -1,13 +1,13 @@
 //! What holds of a world after any request.
 
 use super::rig::Rig;
-use crate::arm::{ApiVersion, Document, ResourceId};
+use crate::arm::{ApiVersion, ResourceId};
 use crate::cloud::state;
+use crate::json::Value;
 use crate::providers::{echo, type_of};
 use crate::resource::PROVISIONING_STATE;
 use crate::world::World;
 use bytes::Bytes;
-use serde_json::Value;
 use std::collections::HashMap;
 
 #[derive(Default)]
@@ -51,7 +51,7 @@ impl Invariants {
 }
 
 fn documents(world: &World) -> Vec<Bytes> {
-    world.resources.under(&ResourceId::root()).map(|resource| resource.bytes.clone()).collect()
+    world.resources.under(&ResourceId::root()).map(|resource| resource.stored.bytes()).collect()
 }
 
 /// Every resource has its parent and owner, and one that is on its way has an operation that will end.

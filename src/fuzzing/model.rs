@@ -2,7 +2,7 @@
 
 use super::invariants::Invariants;
 use super::rig::{self, Rig};
-use serde_json::{Value, json};
+use crate::json::{Value, json};
 
 const PACES: [&str; 6] = ["instant", "instant", "polls:2", "after:1m", "realistic", "manual"];
 
@@ -62,7 +62,7 @@ fn resources(variant: u8) -> Vec<(&'static str, Value)> {
     let pool = |mode: &str| json!({"mode": mode, "count": 1 + variant % 3, "vmSize": "Standard_D4s_v3"});
     let cluster = |subnet: Option<String>| {
         let mut system = pool("System");
-        json_patch::merge(&mut system, &json!({"name": "system", "vnetSubnetID": subnet}));
+        system.merge(&json!({"name": "system", "vnetSubnetID": subnet}));
         let identity = match bit(2) {
             true => json!({"type": "UserAssigned", "userAssignedIdentities": {rig::expand("$identities/id"): {}}}),
             false => json!({"type": "SystemAssigned"}),

@@ -2,10 +2,10 @@
 
 use crate::arm::{Request, parse_json};
 use crate::cloud::{Answer, Cloud, Config, DEFAULT_TENANT, state};
+use crate::json::Value;
 use crate::world::{Auth, DEFAULT_SUBSCRIPTION, Settings, World};
 use bytes::Bytes;
 use jiff::Timestamp;
-use serde_json::Value;
 
 const NOW: Timestamp = Timestamp::UNIX_EPOCH;
 

@@ -1,11 +1,11 @@
 use super::rig::{self, Rig};
-use crate::arm::{Document, to_bytes};
+use crate::arm::to_bytes;
 use crate::client::{Session, Transport};
 use crate::cloud::{Cloud, Config, state};
+use crate::json::{Value, json};
 use crate::server::{Options, Server};
 use http::{HeaderMap, HeaderName, Method};
 use proptest::prelude::*;
-use serde_json::{Value, json};
 use std::sync::Arc;
 
 const CLUSTER: &str = include_str!("../../benches/cluster.json");

@@ -13,6 +13,8 @@ pub struct Region {
     pub pair: Option<&'static str>,
     /// Empty where the region has no availability zones.
     pub zones: Vec<&'static str>,
+    #[serde(default)]
+    pub edge_zones: Vec<&'static str>,
 }
 
 pub fn all() -> &'static [Region] {

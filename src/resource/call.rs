@@ -1,10 +1,10 @@
 //! One authenticated ARM request, with the world that it reads.
 
 use crate::arm::filter::Filter;
-use crate::arm::{ApiVersion, ArmError, ErrorShape, Request, ResourceId, Target, Warning, parse_json};
+use crate::arm::{ApiVersion, ArmError, ErrorShape, Request, ResourceId, Target, Warning};
+use crate::json::{NULL, Value};
 use crate::world::World;
-use serde_json::Value;
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use uuid::Uuid;
 
 /// The service principal that a token was issued to.
@@ -22,18 +22,20 @@ pub struct Call<'a> {
     pub target: &'a Target,
     pub version: ApiVersion,
     pub warnings: RefCell<Vec<Warning>>,
-    raw_body: OnceCell<Value>,
+    /// Parsed before the tenant was locked.
+    pub body: &'a serde_json::Result<Value>,
 }
 
 impl<'a> Call<'a> {
     pub fn new(
         world: &'a World,
         request: &'a Request,
+        body: &'a serde_json::Result<Value>,
         caller: &'a Caller,
         target: &'a Target,
         version: ApiVersion,
     ) -> Self {
-        Self { world, request, caller, target, version, warnings: RefCell::default(), raw_body: OnceCell::new() }
+        Self { world, request, caller, target, version, warnings: RefCell::default(), body }
     }
 
     pub fn id(&self) -> &'a ResourceId {
@@ -42,7 +44,7 @@ impl<'a> Call<'a> {
 
     /// The body before any normalising: with read-only fields, nulls and empty strings.
     pub fn raw_body(&self) -> &Value {
-        self.raw_body.get_or_init(|| parse_json(&self.request.body).unwrap_or_default())
+        self.body.as_ref().unwrap_or(NULL)
     }
 
     /// The stored document that the path addresses, or null. For a route under a stored resource it exists.

@@ -1,9 +1,9 @@
 //! What defaults and rules see of a write.
 
 use super::{Call, ResourceType};
-use crate::arm::{Document, ResourceId, same_value};
+use crate::arm::ResourceId;
+use crate::json::{Value, same_value};
 use crate::world::World;
-use serde_json::Value;
 use std::borrow::Cow;
 use std::ops::Deref;
 

@@ -1,10 +1,10 @@
 //! A resource type: how it speaks on the wire, and small hooks named for their moment.
 
 use super::{Change, Plan, Rule, Write};
-use crate::arm::{ApiVersion, ArmError, Document, ErrorShape, ResourceId};
+use crate::arm::{ApiVersion, ArmError, ErrorShape, ResourceId};
+use crate::json::{Value, json};
 use crate::spec::{self, Fit, Schema};
-use crate::world::{Operation, World};
-use serde_json::{Value, json};
+use crate::world::{Operation, Resource, World};
 use std::time::Duration;
 
 pub const PROVISIONING_STATE: &str = "properties.provisioningState";
@@ -47,8 +47,8 @@ pub struct ResourceType {
     pub prepare: fn(&Write, &mut Value),
     /// Adds the effects on other resources of a write that the rules let through.
     pub on_write: fn(&Change, &mut Plan),
-    /// Adds the effects of a delete, at the moment when the resource goes.
-    pub on_delete: fn(&World, &ResourceId, &Value, &mut Plan),
+    /// Adds the effects of a delete, at the moment when the resource goes, alone or with its group.
+    pub on_delete: fn(&World, &Resource, &mut Plan),
     /// Runs when an operation ends, however it ends. `provisioningState` is already final.
     pub finish: fn(&Finish, &mut Value, &mut Plan),
     /// Adds what is derived on read, before projection to the api-version.
@@ -156,7 +156,7 @@ impl ResourceType {
         rules: &[],
         prepare: |_, _| {},
         on_write: |_, _| {},
-        on_delete: |_, _, _, _| {},
+        on_delete: |_, _, _| {},
         finish: |_, _, _| {},
         present: |_, _, _| {},
         translate: |_, _| {},

@@ -2,8 +2,8 @@
 
 use super::Polling;
 use crate::arm::{ResourceId, Response};
+use crate::json::Value;
 use crate::world::Ending;
-use serde_json::Value;
 use uuid::Uuid;
 
 /// Committed in the order of its fields.

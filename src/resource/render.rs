@@ -1,11 +1,11 @@
 //! From stored documents to what a client reads.
 
 use super::{Call, Outcome, POSITION, PRIVATE, ResourceType};
-use crate::arm::{ApiVersion, ArmError, Document, ResourceId, Response, to_bytes};
+use crate::arm::{ApiVersion, ArmError, ResourceId, Response, to_bytes};
+use crate::json::Value;
 use crate::spec::Fit;
 use crate::world::{Resource, World};
 use bytes::Bytes;
-use serde_json::Value;
 
 const PAGE_SIZE: usize = 1000;
 

@@ -1,10 +1,10 @@
 //! A misspelt path is absent from every answer, so an expectation of absence must show that it could have failed.
 
 use super::failure::hint;
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
+use crate::json::Value;
 use crate::providers::type_of;
 use crate::spec;
-use serde_json::Value;
 use std::collections::BTreeSet;
 
 const HEADERS: [&str; 8] = [
@@ -27,9 +27,9 @@ impl KnownKeys {
         match value {
             Value::Array(items) => items.iter().for_each(|item| self.learn(item)),
             Value::Object(map) => {
-                for (key, item) in map {
-                    if !self.0.contains(key) {
-                        self.0.insert(key.clone());
+                for (key, item) in map.iter() {
+                    if !self.0.contains(key.as_str()) {
+                        self.0.insert(key.into());
                     }
                     self.learn(item);
                 }

@@ -1,8 +1,8 @@
 //! The ids, api-versions and base bodies in `builtins.yaml`.
 
 use crate::arm::Target;
+use crate::json::Value;
 use serde::Deserialize;
-use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 

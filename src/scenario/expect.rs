@@ -5,22 +5,12 @@ use super::failure::{Problem, Under};
 use super::format::Expect;
 use super::request::Observed;
 use super::variables::Variables;
-use crate::arm::Document;
+use crate::json::Value;
 use crate::world::parse_duration;
 use regex::Regex;
-use serde_json::Value;
 use std::collections::BTreeMap;
 
 type Checked = Result<(), Problem>;
-
-/// Follows dotted keys and list positions: `properties.agentPoolProfiles.0.count`. A key may have dots of its own,
-/// as labels do, and `.` is the whole body.
-pub fn select<'a>(value: &'a Value, path: &str) -> &'a Value {
-    let child = |key: &str| value.get(key).or_else(|| value.get(key.parse::<usize>().ok()?));
-    let mut deeper = path.match_indices('.').filter_map(|(at, _)| Some(select(child(&path[..at])?, &path[at + 1..])));
-    let itself = (path == ".").then_some(value);
-    itself.or_else(|| child(path)).or_else(|| deeper.find(|found| !found.is_null())).unwrap_or(&Value::Null)
-}
 
 pub struct Judge<'a> {
     pub expect: &'a Expect,
@@ -106,7 +96,7 @@ impl Judge<'_> {
     /// Runs `check` on the value at `path`. It answers with what it expected, if the value is not that.
     fn at(&self, path: &str, check: impl FnOnce(&str, &Value) -> Result<Option<String>, String>) -> Checked {
         let path = self.variables.text(path)?;
-        let actual = select(&self.seen.reply.body, &path);
+        let actual = self.seen.reply.body.select(&path);
         check(&path, actual)?.map_or(Ok(()), |expected| Err(Problem::differs(path, expected, describe(actual))))
     }
 
@@ -127,7 +117,7 @@ impl Judge<'_> {
             self.at(path, check).under(at).under("absent")?;
         }
         for (path, count) in &expect.count {
-            let actual = select(body, &self.variables.text(path)?);
+            let actual = body.select(&self.variables.text(path)?);
             let found = actual.as_array().map(Vec::len).or(actual.as_object().map(|map| map.len()));
             if found != Some(*count) {
                 let found = found.map_or_else(|| describe(actual), |found| found.to_string());
@@ -157,7 +147,7 @@ impl Judge<'_> {
         {
             for (name, path) in steps.iter().flat_map(|(name, paths)| paths.iter().map(move |path| (name, path))) {
                 let check = |path: &str, actual: &Value| {
-                    let was = self.earlier.get(name).map_or(&Value::Null, |then| select(&then.reply.body, path));
+                    let was = self.earlier.get(name).map_or(&Value::Null, |then| then.reply.body.select(path));
                     if was.is_null() {
                         return Err(format!("{path} had no value in step '{name}'"));
                     }
@@ -181,7 +171,7 @@ fn describe(value: &Value) -> String {
 
 fn contains(whole: &Value, part: &Value) -> bool {
     match (whole, part) {
-        (Value::String(text), Value::String(part)) => text.contains(part),
+        (Value::String(text), Value::String(part)) => text.contains(part.as_str()),
         (Value::Array(items), _) => items.iter().any(|item| subset(part, item, "", &|_| Ok(())).is_ok()),
         _ => false,
     }

@@ -1,9 +1,9 @@
 //! The scenario format, version 1. The comments on its fields are what editors show.
 
+use crate::json::Value;
 use http::Method;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
-use serde_json::Value;
 use std::collections::BTreeMap;
 use std::ops::Deref;
 
@@ -187,7 +187,7 @@ pub struct Text(String);
 impl<'de> Deserialize<'de> for Text {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Value::deserialize(deserializer)? {
-            Value::String(text) => Ok(Self(text)),
+            Value::String(text) => Ok(Self(text.into())),
             value @ (Value::Number(_) | Value::Bool(_)) => Ok(Self(value.to_string())),
             other => Err(serde::de::Error::custom(format_args!("expected text, not {other}"))),
         }

@@ -5,8 +5,8 @@ use super::failure::{Failure, Problem, Under, hint};
 use super::format::{Included, REQUESTS, Script, VERSION};
 use super::source::{Node, Source};
 use super::{validate, variables};
+use crate::json::Value;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 use serde_path_to_error::Segment;
 use serde_saphyr::Spanned;
 use std::collections::HashSet;
@@ -123,7 +123,7 @@ fn tidy(mut written: Value) -> Result<Value, Problem> {
     }
     let steps = written.get_mut("steps").and_then(Value::as_array_mut).into_iter().flatten();
     for (at, step) in steps.enumerate().filter_map(|(at, step)| Some((at, step.as_object_mut()?))) {
-        for (key, value) in std::mem::take(step) {
+        for (key, value) in std::mem::take(step).into_entries() {
             let method = REQUESTS.into_iter().find(|method| method.eq_ignore_ascii_case(&key));
             if step.insert(method.map_or_else(|| key.clone(), Into::into), value).is_some() {
                 return Err(format!("'{key}' is given twice")).under(at).under("steps");
@@ -134,7 +134,7 @@ fn tidy(mut written: Value) -> Result<Value, Problem> {
 }
 
 fn typed<T: DeserializeOwned>(written: &Value) -> Result<T, Problem> {
-    serde_path_to_error::deserialize(written).map_err(|error| {
+    written.parse().map_err(|error| {
         let keys = error.path().iter().filter_map(|segment| match segment {
             Segment::Seq { index } => Some(index.to_string()),
             Segment::Map { key } => Some(key.clone()),

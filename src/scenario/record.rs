@@ -9,11 +9,11 @@ use crate::arm::{ResourceId, Target, parse_json};
 use crate::client::{Session, Transport};
 use crate::cloud::journal::Entry;
 use crate::cloud::{Cloud, Config, DEFAULT_TENANT, state};
+use crate::json::{Map, Value, json};
 use crate::world::{Ending, Pace, Settings, World};
 use http::Method;
 use jiff::Timestamp;
 use serde::Serialize;
-use serde_json::{Map, Value, json};
 use serde_saphyr::FlowMap;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
@@ -40,7 +40,7 @@ struct File<'a> {
     version: u64,
     name: &'a str,
     #[serde(skip_serializing_if = "Map::is_empty")]
-    settings: Map<String, Value>,
+    settings: Map,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     vars: BTreeMap<String, String>,
     steps: Vec<Step>,
@@ -53,9 +53,9 @@ struct Step {
     #[serde(flatten)]
     action: BTreeMap<String, String>,
     #[serde(flatten)]
-    options: Map<String, Value>,
+    options: Map,
     #[serde(skip_serializing_if = "Option::is_none")]
-    expect: Option<FlowMap<Map<String, Value>>>,
+    expect: Option<FlowMap<Map>>,
 }
 
 impl Recorder {
@@ -132,7 +132,7 @@ fn compose<'a>(world: &World, entries: &[&Entry], name: &'a str, state: Option<V
         if let Some((next, ending)) = operations.get(&at).filter(|_| by_hand) {
             let name = format!("request {}", at + 1);
             endings.entry(*next).or_default().extend(ending_step(ending, &name));
-            step.options.extend([("name".into(), name.into()), ("wait".into(), false.into())]);
+            step.options.extend([("name", name.into()), ("wait", false.into())]);
         }
         steps.push(step);
     }
@@ -152,7 +152,7 @@ fn ending_step(ending: &Ending, name: &str) -> Option<Step> {
         Ending::Failed(_) => "fail",
         Ending::Canceled(_) => return None,
     };
-    let options = Map::from_iter([("of".into(), name.into())]);
+    let options = Map::from_iter([("of", name.into())]);
     Some(Step { action: [("operations".into(), verb.into())].into(), options, expect: None })
 }
 
@@ -162,9 +162,9 @@ fn request_step(entry: &Entry, names: &Names) -> Step {
         query.split('&').filter(|pair| !pair.is_empty()).partition(|pair| pair.starts_with("api-version="));
     let url = if others.is_empty() { path.into() } else { format!("{path}?{}", others.join("&")) };
     let version = versions.first().map_or("", |pair| pair.trim_start_matches("api-version="));
-    let mut options = Map::from_iter([("apiVersion".into(), escape(version).into())]);
+    let mut options = Map::from_iter([("apiVersion", escape(version).into())]);
     let body = entry.sent.as_deref().filter(|_| !entry.method.is_safe()).and_then(|sent| parse_json(sent).ok());
-    options.extend(body.map(|body| ("body".into(), map_strings(&body, &|text| names.shorten(text)))));
+    options.extend(body.map(|body| ("body", map_strings(&body, &|text| names.shorten(text)))));
 
     let error = entry.error.as_ref();
     let expect = [
@@ -173,7 +173,7 @@ fn request_step(entry: &Entry, names: &Names) -> Step {
         ("rule", error.and_then(|error| error.rule.as_deref()).map(Value::from)),
         ("warning", entry.warnings.first().map(|warning| warning.rule.as_str().into())),
     ];
-    let expect = expect.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect();
+    let expect = expect.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
     let action = [(entry.method.as_str().to_lowercase(), names.shorten(&url))].into();
     Step { action, options, expect: (!entry.injected).then_some(FlowMap(expect)) }
 }

@@ -1,11 +1,10 @@
 //! Sends one request, and waits for its operation as a client would.
 
 use super::failure::Problem;
-use crate::arm::Document;
 use crate::client::{Reply, SendError, Session};
+use crate::json::{Value, json};
 use bytes::Bytes;
 use http::{HeaderMap, Method};
-use serde_json::{Value, json};
 use std::time::{Duration, Instant};
 
 const MAX_POLLS: usize = 20_000;

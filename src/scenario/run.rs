@@ -2,17 +2,17 @@
 
 use super::absence::KnownKeys;
 use super::builtins::BUILTINS;
-use super::expect::{Judge, select};
+use super::expect::Judge;
 use super::failure::{Failure, Problem, Under, hint};
 use super::format::{Script, Step, Verb};
 use super::load::Scenario;
 use super::request::{Observed, read};
 use super::variables::Variables;
-use crate::arm::{Document, to_bytes};
+use crate::arm::to_bytes;
 use crate::client::Session;
+use crate::json::{Text, Value, json};
 use bytes::Bytes;
 use http::{HeaderMap, HeaderName, Method};
-use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
 /// Query parameters that start with a dollar sign of their own.
@@ -70,7 +70,7 @@ impl Runner<'_> {
     fn change_settings(&self, settings: &Value) -> Result<(), Problem> {
         let mut entries = settings.as_object().ok_or("settings are keys with values").under("settings")?.iter();
         let change =
-            |(key, value): (&String, &Value)| self.control(Method::PATCH, "settings", &json!({key: value})).under(key);
+            |(key, value): (&Text, &Value)| self.control(Method::PATCH, "settings", &json!({key: value})).under(key);
         entries.try_for_each(change).under("settings")
     }
 
@@ -140,7 +140,7 @@ impl Runner<'_> {
     fn capture(&mut self, name: &str, path: &str, seen: &Observed) -> Result<(), Problem> {
         let value = match path.strip_prefix("header:") {
             Some(header) => seen.reply.header(header.trim()).into(),
-            None => select(&seen.reply.body, &self.variables.text(path)?).clone(),
+            None => seen.reply.body.select(&self.variables.text(path)?).clone(),
         };
         if value.is_null() {
             return Err(Problem::differs(path, "a value to capture", "nothing"));
@@ -191,7 +191,7 @@ impl Runner<'_> {
         };
         match step.body.as_ref().map(|patch| self.variables.value(patch)).transpose().under("body")? {
             Some(whole) if body.is_null() => body = whole,
-            Some(patch) => json_patch::merge(&mut body, &patch),
+            Some(patch) => body.merge(&patch),
             None => {}
         }
         self.known_keys.learn(&body);

@@ -1,8 +1,8 @@
 //! A YAML or JSON file as a tree that remembers each value's line and spelling.
 
 use super::failure::{Failure, Problem, Under};
+use crate::json::{Map, Number, Value};
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::{Map, Number, Value};
 use serde_saphyr::{Location, Spanned};
 use std::fmt;
 use std::fs::File;
@@ -93,7 +93,7 @@ impl Source {
                     let holder = if key.is_empty() && name == "version" { "format" } else { name };
                     Ok((name.clone(), self.value(item, holder).under(name)?))
                 });
-                entries.collect::<Result<Map<_, _>, _>>().map(Value::Object)
+                entries.collect::<Result<Map, _>>().map(Value::Object)
             }
         }
     }

@@ -3,10 +3,9 @@
 use super::failure::{Problem, Under, hint};
 use super::format::{Expect, OTHER_ACTIONS, REQUESTS, Script, Step};
 use super::variables::is_name;
-use crate::arm::Document;
+use crate::json::Value;
 use crate::providers::find_rule;
 use crate::world::parse_duration;
-use serde_json::Value;
 
 const MAX_REPEATS: u32 = 10_000;
 
@@ -58,7 +57,7 @@ fn keys(step: &Value) -> Result<(), Problem> {
             return Err(format!("a step does one thing, not '{one}' and '{other}'; start each with '- '")).under(other);
         }
     };
-    for (key, value) in step.as_object().into_iter().flatten() {
+    for (key, value) in step.members() {
         require(goes_with(action, key), key, format_args!("'{key}' means nothing on a step with '{action}'"))?;
         require(!value.is_null(), key, format_args!("'{key}' has no value"))?;
     }

@@ -1,7 +1,7 @@
 //! `$name` and `${name}` in strings and keys. `$$` is a dollar sign.
 
 use super::failure::hint;
-use serde_json::{Map, Value};
+use crate::json::{Map, Value};
 use std::collections::{BTreeMap, HashSet};
 
 const MAX_DEPTH: usize = 32;
@@ -66,7 +66,7 @@ pub fn escape(text: &str) -> String {
 pub fn leads_to<'a>(wanted: &str, mut pending: Vec<&'a Value>, variables: &'a BTreeMap<String, Value>) -> bool {
     let mut named = HashSet::new();
     while let Some(value) = pending.pop() {
-        let keys = value.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
+        let keys = value.members().map(|(key, _)| key.as_str());
         for piece in keys.chain(value.as_str()).flat_map(pieces) {
             if let Piece::Variable(name) = piece
                 && named.insert(name)
@@ -143,7 +143,7 @@ impl<'a> Expansion<'a> {
             Value::Array(items) => items.iter().map(|item| self.value(item, inner)).collect::<Result<_, _>>()?,
             Value::Object(map) => {
                 let entries = map.iter().map(|(key, item)| Ok((self.text(key, inner)?, self.value(item, inner)?)));
-                entries.collect::<Result<Map<_, _>, String>>()?.into()
+                entries.collect::<Result<Map, String>>()?.into()
             }
             other => other.clone(),
         })
@@ -167,11 +167,11 @@ impl<'a> Expansion<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::json::json;
     use proptest::prelude::*;
-    use serde_json::json;
 
     fn variables(definitions: Value) -> Variables {
-        Variables::new(serde_json::from_value(definitions).unwrap())
+        Variables::new(definitions.parse().unwrap())
     }
 
     #[test]
@@ -185,7 +185,7 @@ mod tests {
     fn cycles_and_runaway_growth_are_refused() {
         assert!(variables(json!({"a": ["$b"], "b": "x$a"})).text("$a").unwrap_err().contains("defined by itself"));
         let mut doubling: Value = (1..30).map(|n| (format!("v{n}"), format!("$v{0}$v{0}", n - 1))).collect();
-        doubling["v0"] = "x".repeat(1000).into();
+        *doubling.slot("v0") = "x".repeat(1000).into();
         assert!(variables(doubling).text("$v29").unwrap_err().contains("16 MiB"));
     }
 

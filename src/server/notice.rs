@@ -1,6 +1,6 @@
 //! What the server tells its owner of, as it happens.
 
-use crate::arm::{Document, Request, Response, parse_json};
+use crate::arm::{Request, Response, parse_json};
 use std::fmt;
 use std::sync::Arc;
 

@@ -3,9 +3,9 @@
 use super::node::Node;
 use super::validator::{Validator, Violation};
 use crate::arm::ApiVersion;
+use crate::json::{Map, Value};
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use serde_json::{Map, Value};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{LazyLock, OnceLock};
 
@@ -148,7 +148,7 @@ fn expand(schema: &mut Value, definitions: &HashMap<&str, &RawValue>) {
     let Value::Object(map) = schema else { return };
     if let Some(Value::String(reference)) = map.remove("$ref") {
         let text = definitions.get(reference.trim_start_matches("#/$defs/")).map_or("", |raw| raw.get());
-        map.extend(serde_json::from_str::<Map<String, Value>>(text).unwrap_or_default());
+        map.extend(serde_json::from_str::<Map>(text).unwrap_or_default().into_entries());
     }
     map.values_mut().for_each(|inner| expand(inner, definitions));
 }
@@ -156,7 +156,7 @@ fn expand(schema: &mut Value, definitions: &HashMap<&str, &RawValue>) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use serde_json::json;
+    use crate::json::json;
 
     fn select(version: &str) -> (String, Fit) {
         let clusters = versions_of("Microsoft.ContainerService/managedClusters").unwrap();

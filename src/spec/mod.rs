@@ -1,6 +1,7 @@
 //! The schemas under `specs/schemas`: normalise a body, check it, and project a document to an api-version.
 
 mod catalog;
+mod instance;
 mod node;
 #[cfg(test)]
 mod path_tests;

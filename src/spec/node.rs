@@ -1,26 +1,30 @@
 //! A schema as a tree, for the walks that JSON Schema validation does not do.
 
-use crate::arm::{Document, secrets};
-use serde_json::{Map, Value};
-use std::collections::BTreeMap;
+use crate::arm::secrets;
+use crate::json::{Map, Text, Value};
 
+#[derive(Clone)]
 pub struct Node {
     shape: Shape,
     read_only: bool,
     secret: bool,
 }
 
+#[derive(Clone)]
 enum Shape {
     Object(Fields),
     Map(Box<Node>),
     List(Box<Node>),
     /// With the spellings of its enum, if it is one.
-    Text(Vec<String>),
+    Text(Vec<Text>),
     Integer,
     Other,
 }
 
-type Fields = BTreeMap<String, Node>;
+type Fields = Map<Node>;
+
+/// Stands for a field that the schema does not have. Nothing within it is known either.
+static UNKNOWN: Node = Node { shape: Shape::Object(Map::new()), read_only: false, secret: false };
 
 impl Node {
     pub fn from_schema(schema: &Value) -> Self {
@@ -31,7 +35,7 @@ impl Node {
             ),
             Some("object") => Shape::Map(inner("additionalProperties")),
             Some("array") => Shape::List(inner("items")),
-            Some("string") => Shape::Text(schema.texts("x-enum").map(str::to_owned).collect()),
+            Some("string") => Shape::Text(schema.texts("x-enum").map(Text::from).collect()),
             Some("integer") => Shape::Integer,
             _ => Shape::Other,
         };
@@ -46,40 +50,63 @@ impl Node {
 
     pub fn carry_over(&self, old: &Value, new: &mut Value) {
         let (Shape::Object(fields), Value::Object(old), Value::Object(new)) = (&self.shape, old, new) else { return };
-        for (key, was) in old {
-            match (fields.get(key), new.get_mut(key)) {
-                (Some(field), Some(now)) => field.carry_over(was, now),
-                (Some(field), None) if !field.read_only => {}
-                (_, None) => drop(new.insert(key.clone(), was.clone())),
-                (None, Some(_)) => {}
+        let mut carried = Vec::new();
+        for (key, was) in old.iter() {
+            match fields.get(key) {
+                Some(field) if !field.read_only => {
+                    if let Some(now) = was.is_object().then(|| new.get_mut(key)).flatten() {
+                        field.carry_over(was, now);
+                    }
+                }
+                _ if new.contains_key(key) => {}
+                _ => carried.push((key.clone(), was.clone())),
             }
         }
+        new.extend(carried);
     }
 
     pub fn project(&self, value: &mut Value) {
-        self.retain(value, &|field, _, _| field.is_some());
+        self.remove(value, &|field, _, _| field.is_none());
     }
 
     pub fn remove_secrets(&self, value: &mut Value) {
-        self.retain(value, &|field, key, item| match field {
-            Some(field) => !field.secret,
-            None => {
-                secrets::remove(item);
-                !secrets::is_secret(key, item)
-            }
+        self.remove(value, &|field, key, item| {
+            field.map_or_else(|| secrets::is_secret(key, item), |field| field.secret)
         });
     }
 
-    /// Keeps the fields of objects, at any depth, for which `keep` holds. It gets `None` for an unknown field.
-    fn retain(&self, value: &mut Value, keep: &impl Fn(Option<&Self>, &str, &mut Value) -> bool) {
+    /// Removes the fields of objects, at any depth, that are `unwanted`. That gets `None` for an unknown field.
+    /// It looks before it writes, so that the objects which lose nothing stay shared.
+    fn remove(&self, value: &mut Value, unwanted: &impl Fn(Option<&Self>, &str, &Value) -> bool) {
+        if !self.holds(value, unwanted) {
+            return;
+        }
         match (&self.shape, value) {
             (Shape::Object(fields), Value::Object(map)) => map.retain(|key, item| {
-                let field = fields.get(key).inspect(|field| field.retain(item, keep));
-                keep(field, key, item)
+                let field = fields.get(key);
+                let stays = !unwanted(field, key, item);
+                if stays {
+                    field.unwrap_or(&UNKNOWN).remove(item, unwanted);
+                }
+                stays
             }),
-            (Shape::Map(node), Value::Object(map)) => map.values_mut().for_each(|item| node.retain(item, keep)),
-            (Shape::List(node), Value::Array(items)) => items.iter_mut().for_each(|item| node.retain(item, keep)),
+            (Shape::Map(node), Value::Object(map)) => map.values_mut().for_each(|item| node.remove(item, unwanted)),
+            (Shape::List(node), Value::Array(items)) => items.iter_mut().for_each(|item| node.remove(item, unwanted)),
+            (Shape::Object(_), Value::Array(items)) => items.iter_mut().for_each(|item| self.remove(item, unwanted)),
             _ => {}
+        }
+    }
+
+    fn holds(&self, value: &Value, unwanted: &impl Fn(Option<&Self>, &str, &Value) -> bool) -> bool {
+        match (&self.shape, value) {
+            (Shape::Object(fields), Value::Object(map)) => map.iter().any(|(key, item)| {
+                let field = fields.get(key);
+                unwanted(field, key, item) || field.unwrap_or(&UNKNOWN).holds(item, unwanted)
+            }),
+            (Shape::Map(node), Value::Object(map)) => map.values().any(|item| node.holds(item, unwanted)),
+            (Shape::List(node), Value::Array(items)) => items.iter().any(|item| node.holds(item, unwanted)),
+            (Shape::Object(_), Value::Array(items)) => items.iter().any(|item| self.holds(item, unwanted)),
+            _ => false,
         }
     }
 
@@ -136,7 +163,7 @@ impl<'a> Normalise<'a> {
         }
     }
 
-    fn object(&mut self, fields: &'a Fields, map: &mut Map<String, Value>) {
+    fn object(&mut self, fields: &'a Fields, map: &mut Map) {
         let mut respelt = Vec::new();
         map.retain(|key, item| {
             let found =

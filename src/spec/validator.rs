@@ -1,7 +1,8 @@
-//! The one place that uses the jsonschema crate.
+//! Checks a body against a JSON Schema.
 
+use super::instance::Instance;
+use crate::json::Value;
 use jsonschema::error::ValidationErrorKind;
-use serde_json::Value;
 
 /// Enough to get past the violations that rules judge instead.
 const MAX_VIOLATIONS: usize = 1000;
@@ -23,11 +24,13 @@ pub struct Violation {
     pub reason: String,
 }
 
-pub struct Validator(Option<jsonschema::Validator>);
+pub struct Validator(Option<jsonschema::Validator<Instance>>);
 
 impl Validator {
     pub fn compile(schema: &Value) -> Self {
-        Self(jsonschema::draft202012::new(schema).ok())
+        Self(
+            jsonschema::options_for::<Instance>().with_draft(jsonschema::Draft::Draft202012).build(&schema.into()).ok(),
+        )
     }
 
     pub fn check(&self, document: &Value) -> Vec<Violation> {

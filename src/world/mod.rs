@@ -5,16 +5,18 @@ mod operations;
 mod rates;
 mod settings;
 mod store;
+mod stored;
 
 pub use clock::{Clock, parse_duration};
 pub use operations::{Due, Ending, Operation, Operations};
 pub use settings::{Auth, Features, Pace, Providers, References, Settings, UnknownTypes};
 pub use store::{Resource, Store};
+pub use stored::Stored;
 
 use crate::arm::ResourceId;
+use crate::json::Value;
 use jiff::Timestamp;
 use jiff::civil::Date;
-use serde_json::Value;
 use std::time::Duration;
 use uuid::Uuid;
 

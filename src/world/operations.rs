@@ -1,7 +1,7 @@
 //! Long-running operations as data. Nothing runs in the background: the due ones end before each request.
 
 use crate::arm::{ArmError, ResourceId};
-use serde_json::Value;
+use crate::json::Value;
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;

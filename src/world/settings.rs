@@ -1,9 +1,9 @@
 //! A tenant's settings, in the JSON form that the control API, flags, scenarios and state files share.
 
 use super::parse_duration;
+use crate::json::{Value, json};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -35,9 +35,9 @@ impl Settings {
         if let Some(date) = patch["asOf"].as_str().filter(|date| date.parse::<Date>().is_err()) {
             return Err(format!("asOf: '{date}' is not a date such as {}", Self::DEFAULT_DATE));
         }
-        let mut merged = serde_json::to_value(self).map_err(|error| error.to_string())?;
-        json_patch::merge(&mut merged, patch);
-        serde_path_to_error::deserialize(merged).map_err(|error| error.to_string())
+        let mut merged = json!(self);
+        merged.merge(patch);
+        merged.parse().map_err(|error| error.to_string())
     }
 }
 

@@ -1,8 +1,9 @@
 //! Resources in an ordered map by case-folded id, with one reverse index, so that nothing scans a world.
 
-use crate::arm::{ApiVersion, ResourceId, to_bytes};
+use super::Stored;
+use crate::arm::{ApiVersion, ResourceId};
+use crate::json::Value;
 use bytes::Bytes;
-use serde_json::Value;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -10,50 +11,26 @@ use std::sync::Arc;
 type Key = Arc<str>;
 
 /// Enough for a cluster with a few pools and its node resource group.
-const KEPT_PARSED: usize = 16;
-const LARGEST_KEPT_PARSED: usize = 64 << 10;
+const KEPT_AS_TREES: usize = 24;
 
-/// A document rests as bytes, a tenth of its size as a `Value`.
 pub struct Resource {
     pub id: ResourceId,
     /// Deleting the owner deletes this too, as a cluster takes its node resource group away.
     pub owner: Option<ResourceId>,
-    pub bytes: Bytes,
+    pub stored: Stored,
     references: Vec<Key>,
     rendered: RefCell<Option<(ApiVersion, Bytes)>>,
-    /// Only while it is among the last few written, since the next request will most likely read it.
-    parsed: RefCell<Option<Arc<Value>>>,
 }
 
 impl Resource {
     /// `references` are the ids and principals by which [`Store::referrers`] finds it.
-    pub fn new(id: ResourceId, owner: Option<ResourceId>, document: &Value, references: &[String]) -> Self {
+    pub fn new(id: ResourceId, owner: Option<ResourceId>, document: Value, references: &[String]) -> Self {
         let references = references.iter().map(|reference| reference.to_lowercase().into()).collect();
-        Self {
-            id,
-            owner,
-            bytes: to_bytes(document),
-            references,
-            rendered: RefCell::default(),
-            parsed: RefCell::default(),
-        }
+        Self { id, owner, stored: Stored::new(document), references, rendered: RefCell::default() }
     }
 
     pub fn document(&self) -> Value {
-        Arc::unwrap_or_clone(self.shared())
-    }
-
-    /// The document, for reading only.
-    pub fn shared(&self) -> Arc<Value> {
-        self.parsed
-            .borrow()
-            .clone()
-            .unwrap_or_else(|| Arc::new(serde_json::from_slice(&self.bytes).unwrap_or_default()))
-    }
-
-    /// The document, for a caller that will put it back changed. It saves the copy.
-    pub fn document_to_replace(&self) -> Value {
-        self.parsed.take().map_or_else(|| self.document(), Arc::unwrap_or_clone)
+        self.stored.document()
     }
 
     /// The answer to a GET, kept until this resource, a child or a referrer changes.
@@ -127,6 +104,7 @@ impl Store {
 
     pub fn put(&mut self, resource: Resource) {
         self.forget_renderings_with(&resource);
+        self.note_written(resource.id.key());
         let unmoved = |old: &&mut Resource| old.references == resource.references && old.owner == resource.owner;
         if let Some(old) = self.resources.get_mut(resource.id.key()).filter(unmoved) {
             *old = resource;
@@ -139,19 +117,15 @@ impl Store {
         self.resources.insert(resource.id.key().clone(), resource);
     }
 
-    /// Puts a resource, and keeps the document that it was made from at hand for a while.
-    pub fn put_parsed(&mut self, resource: Resource, document: Value) {
-        if resource.bytes.len() <= LARGEST_KEPT_PARSED {
-            resource.parsed.replace(Some(Arc::new(document)));
-            self.lately_written.retain(|key| key != resource.id.key());
-            self.lately_written.push_back(resource.id.key().clone());
-        }
-        if self.lately_written.len() > KEPT_PARSED
-            && let Some(oldest) = self.lately_written.pop_front().and_then(|key| self.resources.get(&key))
+    /// Puts to rest the document that is no longer among the last few written.
+    fn note_written(&mut self, key: &Key) {
+        self.lately_written.retain(|earlier| earlier != key);
+        self.lately_written.push_back(key.clone());
+        if self.lately_written.len() > KEPT_AS_TREES
+            && let Some(oldest) = self.lately_written.pop_front().and_then(|key| self.resources.get_mut(&key))
         {
-            oldest.parsed.take();
+            oldest.stored.rest();
         }
-        self.put(resource);
     }
 
     /// Removes `id` with everything under it or owned by it, and returns what went.

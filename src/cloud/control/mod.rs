@@ -8,11 +8,11 @@ mod tests;
 use super::journal::{Detail, Query, entry_json};
 use super::{Cloud, Tenant, checked_settings, environment, inspector, state, tenant_id};
 use crate::arm::{ArmError, Request, Response, parse_json};
+use crate::json::{Value, json};
 use crate::world::parse_duration;
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
 use uuid::Uuid;
 
 /// For every body but a state.
@@ -112,8 +112,8 @@ fn body<T: DeserializeOwned>(request: &Request) -> Result<T, ArmError> {
         return Err(bad_request(format_args!("the body is larger than {} KiB", MAX_BODY_BYTES >> 10)));
     }
     match parse_json(&request.body).map_err(|error| bad_request(format_args!("the body is not JSON: {error}")))? {
-        Value::Null => serde_path_to_error::deserialize(json!({})).map_err(bad_request),
-        body @ Value::Object(_) => serde_path_to_error::deserialize(body).map_err(bad_request),
+        Value::Null => json!({}).parse().map_err(bad_request),
+        body @ Value::Object(_) => body.parse().map_err(bad_request),
         _ => Err(bad_request("the body must be a JSON object")),
     }
 }

@@ -1,12 +1,12 @@
 //! Listing operations, and ending them on demand.
 
-use crate::arm::{ArmError, Document};
+use crate::arm::ArmError;
 use crate::cloud::Tenant;
 use crate::cloud::faults::late_failure;
+use crate::json::{Value, json};
 use crate::providers::type_of;
 use crate::world::{Due, Ending, Operation, World};
 use serde::Deserialize;
-use serde_json::{Value, json};
 use uuid::Uuid;
 
 const STATUSES: [&str; 4] = ["InProgress", "Succeeded", "Failed", "Canceled"];

@@ -1,7 +1,6 @@
-use crate::arm::Document;
 use crate::cloud::tenants::MAX_TENANTS;
 use crate::cloud::testing::{Azure, GROUP, NOW, cluster, cluster_body, request};
-use serde_json::{Value, json};
+use crate::json::{Value, json};
 use uuid::Uuid;
 
 fn assert_refused(azure: &Azure, method: &str, path: &str, body: Value, cause: &str) {

@@ -2,11 +2,11 @@
 
 use super::Met;
 use super::spec::Lag;
-use crate::arm::{ArmError, Document, ResourceId, Response, Target, parse_json, to_bytes};
+use crate::arm::{ArmError, ResourceId, Response, Target, parse_json, to_bytes};
 use crate::cloud::pipeline::not_found;
+use crate::json::Value;
 use crate::providers::type_of;
 use crate::world::World;
-use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;

@@ -7,12 +7,12 @@ pub use spec::{Spec, late_failure};
 
 use super::Answer;
 use super::pipeline::Served;
-use crate::arm::{Document, Request, Response, Target};
+use crate::arm::{Request, Response, Target};
+use crate::json::{Value, json};
 use crate::providers::type_of;
 use crate::world::{Ending, World};
 use http::Method;
 use lag::Lagging;
-use serde_json::{Value, json};
 use spec::Effect;
 
 /// Each request is compared with every fault.
@@ -174,7 +174,7 @@ impl Fault {
 
     fn to_json(&self) -> Value {
         let mut shown = json!({"id": self.id, "hits": self.hits});
-        json_patch::merge(&mut shown, &json!(self.spec));
+        shown.merge(&json!(self.spec));
         shown.set("remaining", self.remaining);
         shown
     }

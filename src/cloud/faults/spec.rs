@@ -1,11 +1,11 @@
 //! A fault as the control API takes it, and the checks that turn it into an effect.
 
 use crate::arm::{ArmError, ErrorShape};
+use crate::json::json;
 use crate::world::parse_duration;
 use http::{Method, StatusCode};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use std::time::Duration;
 
 /// No client waits longer, and each delayed request holds a connection.
@@ -153,7 +153,7 @@ impl Spec {
         };
         let is_taken =
             |name: &str| own.contains(&name) || ["kind", "method", "resource", "count", "skip"].contains(&name);
-        match json!(self).as_object().into_iter().flatten().find(|(name, value)| !value.is_null() && !is_taken(name)) {
+        match json!(self).members().find(|(name, value)| !value.is_null() && !is_taken(name)) {
             Some((name, _)) => Err(format!("{name}: a fault of kind {} takes {}", json!(self.kind), own.join(", "))),
             None => Ok(()),
         }

@@ -1,15 +1,15 @@
 //! What the inspector shows, as JSON and without secrets.
 
-use crate::arm::{ApiVersion, Document, ResourceId, to_bytes};
+use crate::arm::{ApiVersion, ResourceId};
 use crate::cloud::Tenant;
 use crate::cloud::control::operations;
 use crate::cloud::journal::{Detail, entry_json, redact};
+use crate::json::{Map, Value, json};
 use crate::providers::{echo, features, find_rule, type_of};
 use crate::resource::Rule;
 use crate::world::{Resource, World};
 use bytes::Bytes;
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
 
 const CLUSTERS: &str = "Microsoft.ContainerService/managedClusters";
 const FEATURES: &str = "Microsoft.Features/featureProviders/subscriptionFeatureRegistrations";
@@ -42,7 +42,7 @@ pub fn overview(Tenant { world, journal, faults, .. }: &Tenant) -> Value {
         "operations": shown.map(|operation| operations::to_json(world, operation)).collect::<Value>(),
         "refusals": refusals.map(|entry| entry_json(entry, Detail::Brief)).collect::<Value>(),
         "tally": tally,
-        "rules": rules.filter_map(|id| Some((id.clone(), rule(find_rule(id).ok()?)))).collect::<Map<_, _>>(),
+        "rules": rules.filter_map(|id| Some((id.clone(), rule(find_rule(id).ok()?)))).collect::<Map>(),
         "faults": faults.list(),
         "features": world.resources.of_type(FEATURES, &root).map(|flag| feature(world, flag)).collect::<Value>(),
         "providers": world.resources.of_type(PROVIDERS, &root).map(provider).collect::<Value>(),
@@ -92,12 +92,12 @@ fn rule(rule: &Rule) -> Value {
 /// As a GET at the newest api-version would show it.
 pub fn document(world: &World, id: &ResourceId) -> Option<Value> {
     let resource = world.resources.get(id)?;
-    Some(redact::document(&to_bytes(&type_of(id).view(world, &resource.id, resource.document(), ApiVersion::NEWEST))))
+    Some(redact::document(type_of(id).view(world, &resource.id, resource.document(), ApiVersion::NEWEST)))
 }
 
 /// A cheap copy, so that [`tree`] can read a large world without holding its lock.
 pub fn stored(world: &World) -> Vec<(ResourceId, Bytes)> {
-    world.resources.under(&ResourceId::root()).map(|resource| (resource.id.clone(), resource.bytes.clone())).collect()
+    world.resources.under(&ResourceId::root()).map(|resource| (resource.id.clone(), resource.stored.bytes())).collect()
 }
 
 /// One line for each resource, in id order.

@@ -5,10 +5,10 @@ mod data;
 use super::journal::{Detail, entry_json};
 use super::{Cloud, Tenant};
 use crate::arm::{ResourceId, Response, Target};
+use crate::json::{Map, Value, json};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
 use ring::digest::{SHA256, digest};
-use serde_json::{Map, Value, json};
 use uuid::Uuid;
 
 const STYLE: &str = include_str!("page/style.css");
@@ -37,8 +37,7 @@ pub fn page() -> Response {
 pub fn report(tenant: &Tenant) -> String {
     let world = &tenant.world;
     let ids = world.resources.under(&ResourceId::root()).map(|resource| &resource.id);
-    let documents: Map<String, Value> =
-        ids.filter_map(|id| Some((id.to_string(), data::document(world, id)?))).collect();
+    let documents: Map = ids.filter_map(|id| Some((id.to_string(), data::document(world, id)?))).collect();
     html(&json!({
         "overview": data::overview(tenant),
         "resources": data::tree(data::stored(world)),
@@ -74,7 +73,7 @@ fn html(data: &Value) -> String {
 #[cfg(test)]
 mod tests {
     use crate::cloud::testing::{Azure, GROUP, NOW};
-    use serde_json::json;
+    use crate::json::json;
 
     #[test]
     fn a_report_holds_markup_as_text_and_no_secret() {

@@ -1,7 +1,7 @@
 //! The fields in which two documents differ.
 
+use crate::json::Value;
 use serde::Serialize;
-use serde_json::Value;
 use std::collections::BTreeMap;
 
 /// `path` is dotted. A list item is named by its `name` where it has one: `agentPoolProfiles[system].count`.
@@ -29,7 +29,7 @@ fn compare<'a>(path: &str, before: &'a Value, after: &'a Value, found: &mut Vec<
         (Value::Object(_) | Value::Null, Value::Object(_) | Value::Null) => {
             let keys = |value: &'a Value| value.as_object().into_iter().flat_map(|map| map.keys());
             for key in keys(after).chain(keys(before).filter(|key| after.get(key).is_none())) {
-                let path = if path.is_empty() { key.clone() } else { format!("{path}.{key}") };
+                let path = if path.is_empty() { key.to_string() } else { format!("{path}.{key}") };
                 compare(&path, &before[key], &after[key], found);
             }
         }

@@ -1,14 +1,15 @@
 //! One request, its answer, and what came of it.
 
 use super::redact;
-use crate::arm::{ArmError, Request, Response, Warning};
+use crate::arm::{ArmError, Request, Response, Warning, parse_json};
 use crate::cloud::faults::Met;
 use crate::cloud::pipeline::Served;
 use crate::cloud::pipeline::commit::Changed;
+use crate::json::Value;
+use crate::world::Stored;
 use bytes::Bytes;
 use http::Method;
 use jiff::Timestamp;
-use serde_json::Value;
 use std::borrow::Cow;
 use uuid::Uuid;
 
@@ -95,7 +96,8 @@ impl Entry {
 
     /// The body of the answer; null where there was none, or it was not kept.
     pub fn answer(&self) -> Value {
-        redact::document(&self.error.as_ref().map_or_else(|| self.answer.clone(), |error| error.to_response().body))
+        let body = self.error.as_ref().map_or_else(|| self.answer.clone(), |error| error.to_response().body);
+        redact::document(parse_json(&body).unwrap_or_default())
     }
 
     /// Why the request, or else its operation, failed.
@@ -152,7 +154,8 @@ impl Entry {
     }
 }
 
+/// The two documents share most of their parts, and the earlier one is mostly an earlier entry's too.
 fn change_bytes(change: &Changed) -> usize {
-    let documents: usize = change.before.iter().chain(&change.after).map(Bytes::len).sum();
+    let documents: usize = change.before.iter().chain(&change.after).map(Stored::memory).max().unwrap_or(0);
     CHANGE_OVERHEAD + 2 * change.id.as_str().len() + documents
 }

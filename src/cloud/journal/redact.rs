@@ -4,12 +4,12 @@
 //! reader, while dropping too much would change what a client reads back.
 
 use crate::arm::secrets::stand_in;
-use crate::arm::{Document, parse_json, to_bytes};
+use crate::arm::{parse_json, to_bytes};
+use crate::json::{Text, Value};
 use crate::resource::PRIVATE;
 use bytes::Bytes;
 use regex::bytes::Regex as BytesRegex;
 use regex::{Captures, Regex};
-use serde_json::Value;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
@@ -68,8 +68,7 @@ pub fn body(body: &Bytes) -> (Option<Bytes>, Vec<String>) {
 }
 
 /// A stored document or an answer, as a reader may see it.
-pub fn document(bytes: &[u8]) -> Value {
-    let mut value = parse_json(bytes).unwrap_or_default();
+pub fn document(mut value: Value) -> Value {
     value.unset(PRIVATE);
     mask(&mut value, false, &mut Vec::new());
     value
@@ -121,14 +120,14 @@ fn mask(value: &mut Value, secret: bool, found: &mut Vec<String>) {
         Value::Object(map) => {
             // Lists of settings carry the name beside the value: `{"name": "DB_PASSWORD", "value": ...}`.
             let named = map.get("name").and_then(Value::as_str).is_some_and(is_secret);
-            for (key, item) in map {
+            for (key, item) in map.iter_mut() {
                 mask(item, secret || is_secret(key) || (named && key == "value"), found);
             }
         }
         Value::Array(items) => items.iter_mut().for_each(|item| mask(item, secret, found)),
         Value::String(text) if secret => {
             let masked = stand_in(text);
-            found.push(std::mem::replace(text, masked));
+            found.push(std::mem::replace(text, masked.into()).into());
         }
         Value::String(text) if text.contains(['@', '=']) => mask_embedded(text, found),
         Value::Number(number) if secret => {
@@ -139,7 +138,7 @@ fn mask(value: &mut Value, secret: bool, found: &mut Vec<String>) {
     }
 }
 
-fn mask_embedded(text: &mut String, found: &mut Vec<String>) {
+fn mask_embedded(text: &mut Text, found: &mut Vec<String>) {
     let Some(pattern) = &*EMBEDDED else { return };
     let masked = pattern.replace_all(text, |parts: &Captures| {
         let mut parts = parts.iter().skip(1).flatten().map(|part| part.as_str());
@@ -148,6 +147,6 @@ fn mask_embedded(text: &mut String, found: &mut Vec<String>) {
         format!("{before}{}{after}", stand_in(secret))
     });
     if let Cow::Owned(masked) = masked {
-        *text = masked;
+        *text = masked.into();
     }
 }

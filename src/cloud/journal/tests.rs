@@ -1,9 +1,9 @@
 use super::{MAX_BYTES, redact};
-use crate::arm::{Document, to_bytes};
+use crate::arm::to_bytes;
 use crate::cloud::tenants::JOURNAL_BUDGET;
 use crate::cloud::testing::{Azure, GROUP, NOW, cluster, cluster_body};
+use crate::json::{Value, json};
 use proptest::prelude::*;
-use serde_json::{Value, json};
 use uuid::Uuid;
 
 const SECRET: &str = "Zq7-hunter-Wv9";

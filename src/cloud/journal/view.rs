@@ -2,10 +2,10 @@
 
 use super::diff::differences;
 use super::{Entry, Journal, redact};
-use crate::arm::{Document, Request, closest, parse_json};
+use crate::arm::{Request, closest, parse_json};
 use crate::cloud::pipeline::commit::Changed;
+use crate::json::{Value, json};
 use http::Method;
-use serde_json::{Value, json};
 use std::str::FromStr;
 
 const PARAMETERS: [&str; 8] = ["after", "method", "status", "rule", "resource", "refused", "limit", "bodies"];
@@ -141,7 +141,7 @@ fn add_bodies(entry: &Entry, shown: &mut Value) {
 fn changes_json(changes: &[Changed]) -> Option<Value> {
     let show = |change: &Changed| match (&change.before, &change.after) {
         (Some(before), Some(after)) => {
-            let (before, after) = (redact::document(before), redact::document(after));
+            let (before, after) = (redact::document(before.document()), redact::document(after.document()));
             json!({"id": change.id.as_str(), "change": "updated", "fields": differences(&before, &after)})
         }
         (None, _) => json!({"id": change.id.as_str(), "change": "created"}),

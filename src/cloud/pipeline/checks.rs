@@ -1,14 +1,14 @@
 //! Runs the schema's checks and the rules.
 
 use super::scope;
-use crate::arm::{ArmError, ResourceId, parse_json};
+use crate::arm::{ArmError, ResourceId};
+use crate::json::Value;
 use crate::providers::front_door::BAD_BODY;
 use crate::providers::{self, echo};
 use crate::resource::{Call, Change, Check, ResourceType, Rule, Scope, Write};
 use crate::spec::{Problem, Schema};
 use crate::world::{Resource, World};
 use http::Method;
-use serde_json::Value;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verb<'a> {
@@ -77,8 +77,8 @@ pub fn before_route(call: &Call) -> Result<(), ArmError> {
 
 /// An object, or null where there is no body.
 pub fn body(call: &Call) -> Result<Value, ArmError> {
-    match parse_json(&call.request.body) {
-        Ok(body) if body.is_object() || body.is_null() => Ok(body),
+    match call.body {
+        Ok(body) if body.is_object() || body.is_null() => Ok(body.clone()),
         Ok(_) => Err(bad_body(call, "it is not a JSON object")),
         Err(error) => Err(bad_body(call, &error.to_string())),
     }

@@ -1,19 +1,18 @@
 //! The only code that changes a world's resources and operations.
 
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
 use crate::providers::resources::{groups, subscriptions};
 use crate::providers::{regions, type_of};
 use crate::resource::{Plan, Put, Start};
-use crate::world::{Due, Ending, Operation, Pace, Resource, World};
-use bytes::Bytes;
+use crate::world::{Due, Ending, Operation, Pace, Resource, Stored, World};
 use uuid::Uuid;
 
 /// A stored document before and after. `None` where it did not exist.
 #[derive(Clone)]
 pub struct Changed {
     pub id: ResourceId,
-    pub before: Option<Bytes>,
-    pub after: Option<Bytes>,
+    pub before: Option<Stored>,
+    pub after: Option<Stored>,
 }
 
 /// Returns what changed and the id of the operation that started.
@@ -26,7 +25,7 @@ pub fn commit(world: &mut World, plan: Plan) -> (Vec<Changed>, Option<Uuid>) {
     for id in &plan.deletes {
         for gone in world.resources.delete(id) {
             end_operation_on_deleted(world, &gone.id);
-            changes.push(Changed { id: gone.id, before: Some(gone.bytes), after: None });
+            changes.push(Changed { id: gone.id, before: Some(gone.stored), after: None });
         }
     }
     let location = plan.start.as_ref().and_then(|start| plan.puts.iter().find(|put| put.id == start.target));
@@ -38,14 +37,15 @@ pub fn commit(world: &mut World, plan: Plan) -> (Vec<Changed>, Option<Uuid>) {
 /// Stores one document with its index entries.
 pub fn store(world: &mut World, Put { id, document, owner }: Put) -> Option<Changed> {
     let old = world.resources.get(&id);
-    let (id, before) = (old.map_or(id, |old| old.id.clone()), old.map(|old| old.bytes.clone()));
+    let (id, before) = (old.map_or(id, |old| old.id.clone()), old.map(|old| old.stored.clone()));
     let owner = owner.or_else(|| old?.owner.clone());
     if before.is_none() {
         store_scopes(world, &id, document.text("location"));
     }
-    let resource = Resource::new(id.clone(), owner, &document, &(type_of(&id).references)(&document));
-    let after = Some(resource.bytes.clone());
-    world.resources.put_parsed(resource, document);
+    let references = (type_of(&id).references)(&document);
+    let resource = Resource::new(id.clone(), owner, document, &references);
+    let after = Some(resource.stored.clone());
+    world.resources.put(resource);
     (before != after).then_some(Changed { id, before, after })
 }
 
@@ -54,12 +54,12 @@ fn store_scopes(world: &mut World, id: &ResourceId, location: Option<&str>) {
     let is_new = |world: &World, scope: &ResourceId| scope != id && world.resources.get(scope).is_none();
     if let Some(subscription) = id.subscription_id().filter(|scope| is_new(world, scope)) {
         let document = subscriptions::document(world, &subscription);
-        world.resources.put(Resource::new(subscription, None, &document, &[]));
+        world.resources.put(Resource::new(subscription, None, document, &[]));
     }
     if let Some(group) = id.group_id().filter(|scope| is_new(world, scope) && world.assumes(scope)) {
         let location = location.and_then(regions::find).map_or("eastus", |region| region.name);
         let document = groups::document(&group, location);
-        world.resources.put(Resource::new(group, None, &document, &[]));
+        world.resources.put(Resource::new(group, None, document, &[]));
     }
 }
 

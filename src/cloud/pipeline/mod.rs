@@ -11,6 +11,7 @@ mod write;
 pub use scope::not_found;
 
 use crate::arm::{ApiVersion, ArmError, ErrorShape, Request, Response, Target, Warning};
+use crate::json::Value;
 use crate::providers::front_door::{API_VERSION_INVALID, API_VERSION_MISSING};
 use crate::providers::{self, echo};
 use crate::resource::{Call, Caller, Check, Outcome, Plan, Reply, ResourceType, Scope, page};
@@ -53,12 +54,18 @@ impl From<ArmError> for Served {
     }
 }
 
-pub fn serve(world: &mut World, request: &Request, caller: &Caller, target: &Target) -> Served {
+pub fn serve(
+    world: &mut World,
+    request: &Request,
+    body: &serde_json::Result<Value>,
+    caller: &Caller,
+    target: &Target,
+) -> Served {
     let version = match api_version(world, request) {
         Ok(version) => version,
         Err(error) => return error.into(),
     };
-    let call = Call::new(world, request, caller, target, version);
+    let call = Call::new(world, request, body, caller, target, version);
     let mut echoed = None;
     let decision = decide(&call, &mut echoed);
     let warnings = call.warnings.take();

@@ -1,12 +1,12 @@
 //! Ends operations: when they are due, when told to, and when another takes their place.
 
-use super::checks;
 use super::commit::{Changed, commit};
-use crate::arm::{Document, ResourceId};
+use super::{checks, delete};
+use crate::arm::ResourceId;
+use crate::json::Value;
 use crate::providers::type_of;
 use crate::resource::{Finish, PROVISIONING_STATE, Plan};
-use crate::world::{Ending, Operation, Resource, World};
-use serde_json::Value;
+use crate::world::{Ending, Operation, World};
 use uuid::Uuid;
 
 /// Ends every operation that is due, and returns what each one changed.
@@ -38,17 +38,15 @@ pub fn preempt(world: &World, plan: &mut Plan) {
 
 fn finish(world: &World, operation: &Operation) -> Plan {
     let (id, mut plan) = (&operation.target, Plan::default());
-    let (kind, Some(mut document)) = (type_of(id), world.resources.get(id).map(Resource::document_to_replace)) else {
-        return plan;
-    };
+    let Some(resource) = world.resources.get(id) else { return plan };
     if operation.kind == "Delete" && operation.fate == Ending::Succeeded {
-        (kind.on_delete)(world, id, &document, &mut plan);
-        plan.deletes.push(id.clone());
+        delete::remove(world, resource, &mut plan);
         return plan;
     }
+    let (kind, mut document) = (type_of(id), resource.document());
     finish_one(world, operation, id, &checks::parent_document(world, id, kind), &mut document, &mut plan);
     for child in kind.inline.into_iter().flat_map(|inline| world.resources.of_type(inline.kind.name, id)) {
-        let mut child_document = child.document_to_replace();
+        let mut child_document = child.document();
         let settled =
             matches!(child_document.text(PROVISIONING_STATE), None | Some("Succeeded" | "Failed" | "Canceled"));
         if !settled && world.operations.running_on(&child.id).is_none() {

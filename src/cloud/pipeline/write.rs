@@ -2,7 +2,8 @@
 
 use super::checks::{self, Verb};
 use super::scope;
-use crate::arm::{ArmError, Document, ResourceId, secrets, squash};
+use crate::arm::{ArmError, ResourceId, secrets, squash};
+use crate::json::Value;
 use crate::providers::{echo, type_of};
 use crate::resource::{
     Call, Change, Draft, Inline, Outcome, POSITION, PRIVATE, PROVISIONING_STATE, Patch, Plan, Polling, Reply,
@@ -10,7 +11,6 @@ use crate::resource::{
 };
 use crate::spec::Fit;
 use crate::world::{Resource, World};
-use serde_json::Value;
 
 pub fn put(call: &Call, kind: &'static ResourceType, stored: Option<&Resource>) -> Result<Outcome, ArmError> {
     let body = checks::body(call)?;
@@ -35,7 +35,7 @@ pub fn patch(call: &Call, kind: &'static ResourceType, stored: &Resource) -> Res
             let message = format!("{} does not support PATCH.", kind.name);
             return Err(ArmError::new(405, "MethodNotAllowed", message).shaped(kind.errors));
         }
-        Patch::Merge if patch.is_object() => json_patch::merge(&mut body, &patch),
+        Patch::Merge if patch.is_object() => body.merge(&patch),
         Patch::Merge | Patch::Tags => {}
     }
     write(call, kind, Some(stored), body)
@@ -50,14 +50,14 @@ fn write(
     let world = call.world;
     let unknown_fields = normalise(call, kind, &mut sent)?;
     let id = &stored.map_or_else(|| scope::spell(world, call.id(), kind), |stored| stored.id.clone());
-    let (old, parent) = (stored.map(Resource::shared), checks::parent_document(world, id, kind));
+    let (old, parent) = (stored.map(Resource::document), checks::parent_document(world, id, kind));
     let write = Write {
         call,
         world,
         kind,
         id,
         sent: &sent,
-        old: old.as_deref(),
+        old: old.as_ref(),
         parent: &parent,
         through: None,
         unknown_fields: &unknown_fields,
@@ -152,7 +152,7 @@ fn prepare(write: &Write) -> Value {
 /// The place of the next inline child in its parent's list.
 fn next_position(world: &World, parent: &ResourceId, inline: &Inline) -> i64 {
     let siblings = world.resources.of_type(inline.kind.name, parent);
-    siblings.filter_map(|sibling| sibling.shared().int(POSITION)).max().unwrap_or(0).saturating_add(1)
+    siblings.filter_map(|sibling| sibling.document().int(POSITION)).max().unwrap_or(0).saturating_add(1)
 }
 
 /// The inline children after this write, and the stored ones that it deletes.

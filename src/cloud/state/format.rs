@@ -1,9 +1,9 @@
 //! Version 1 of the state file. Files that users keep rely on it, so it only ever gains optional fields.
 
 use crate::arm::{ArmError, ErrorShape};
+use crate::json::Value;
 use crate::world::{self, Ending};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
 use std::time::Duration;

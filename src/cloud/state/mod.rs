@@ -6,24 +6,26 @@ mod tests;
 
 use super::checked_settings;
 use crate::arm::{ResourceId, Target};
+use crate::json::{Map, Value, json};
 use crate::providers::type_of;
 use crate::world::{Ending, Operation, Resource, Settings, World};
 use bytes::Bytes;
 use format::{State, VERSION, milliseconds};
 use jiff::Timestamp;
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
 use std::time::Duration;
 
 pub const MAX_BYTES: usize = 256 << 20;
 
 /// Each document is one line, so two states compare well with `diff`.
 pub fn export(world: &World) -> Bytes {
-    let resources = world.resources.under(&ResourceId::root()).filter_map(|resource| {
+    let stored: Vec<_> =
+        world.resources.under(&ResourceId::root()).map(|found| (found, found.stored.bytes())).collect();
+    let resources = stored.iter().filter_map(|(resource, bytes)| {
         Some(format::Resource {
             id: resource.id.to_string(),
             owner: resource.owner.as_ref().map(ResourceId::to_string),
-            document: serde_json::from_slice(&resource.bytes).ok()?,
+            document: serde_json::from_slice(bytes).ok()?,
         })
     });
     let state = State {
@@ -93,10 +95,10 @@ fn restore_resource(world: &mut World, saved: &format::Resource) -> Result<(), S
     if world.resources.get(&id).is_some() {
         return Err(format!("'{id}' is there twice"));
     }
-    let document = serde_json::from_str::<Map<String, Value>>(saved.document.get());
+    let document = serde_json::from_str::<Map>(saved.document.get());
     let document = document.map_err(|_| format!("the document of '{id}' is not a JSON object"))?.into();
     let references = (type_of(&id).references)(&document);
-    world.resources.put(Resource::new(id, owner, &document, &references));
+    world.resources.put(Resource::new(id, owner, document, &references));
     Ok(())
 }
 

@@ -1,7 +1,6 @@
-use crate::arm::Document;
 use crate::cloud::testing::{Azure, GROUP, cluster, cluster_body, request};
+use crate::json::{Value, json};
 use proptest::prelude::*;
-use serde_json::{Value, json};
 
 /// Frozen: every later armlet must open it.
 const VERSION_1: &str = include_str!("version-1.json");

@@ -1,8 +1,8 @@
 //! Where a configuration keeps its state.
 
 use super::invocation::Invocation;
-use crate::arm::{Document, parse_json};
-use serde_json::Value;
+use crate::arm::parse_json;
+use crate::json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -69,7 +69,7 @@ fn in_json(bytes: &[u8]) -> Option<Backend> {
         }
         let (kind, settings) =
             blocks(terraform.at("backend")).first()?.as_object()?.iter().find(|(key, _)| *key != "//")?;
-        Some(Backend { kind: kind.clone(), settings: blocks(settings).first().cloned().unwrap_or_default() })
+        Some(Backend { kind: kind.into(), settings: blocks(settings).first().cloned().unwrap_or_default() })
     })
 }
 

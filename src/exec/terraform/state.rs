@@ -1,9 +1,9 @@
 //! The Azure resources in a Terraform state file, and whether a world holds them.
 
-use crate::arm::{Document, ResourceId, parse_json};
+use crate::arm::{ResourceId, parse_json};
+use crate::json::Value;
 use crate::providers::{self, echo};
 use crate::world::{DEFAULT_SUBSCRIPTION, Resource, World};
-use serde_json::Value;
 use std::path::Path;
 use std::{fs, io};
 use uuid::Uuid;
@@ -12,17 +12,17 @@ const PROVIDERS: [&str; 4] = ["azurerm", "azapi", "azuread", "azurestack"];
 
 /// The attributes that Azure makes up, by which a namesake is told from the resource itself.
 const GENERATED: [&str; 11] = [
-    "/client_id",
-    "/fqdn",
-    "/guid",
-    "/identity/0/principal_id",
-    "/kubelet_identity/0/client_id",
-    "/kubelet_identity/0/object_id",
-    "/oidc_issuer_url",
-    "/output/value/properties/clientId",
-    "/output/value/properties/principalId",
-    "/principal_id",
-    "/private_fqdn",
+    "client_id",
+    "fqdn",
+    "guid",
+    "identity.0.principal_id",
+    "kubelet_identity.0.client_id",
+    "kubelet_identity.0.object_id",
+    "oidc_issuer_url",
+    "output.value.properties.clientId",
+    "output.value.properties.principalId",
+    "principal_id",
+    "private_fqdn",
 ];
 
 pub struct Managed {
@@ -71,16 +71,16 @@ impl Managed {
         let Some(stored) = world.resources.get(&id) else {
             return if is_part_of_world(&id, world) { None } else { missing() };
         };
-        let differing = GENERATED.iter().find(|pointer| {
-            let value = self.attributes.pointer(pointer).and_then(Value::as_str);
+        let differing = GENERATED.iter().find(|path| {
+            let value = self.attributes.select(path).as_str();
             value.is_some_and(|value| !mentions(stored, value))
         })?;
-        Some(format!("has {} with another {} than this emulator's", self.address, differing[1..].replace('/', ".")))
+        Some(format!("has {} with another {differing} than this emulator's", self.address))
     }
 }
 
 fn mentions(resource: &Resource, value: &str) -> bool {
-    String::from_utf8_lossy(&resource.bytes).to_lowercase().contains(&value.to_lowercase())
+    String::from_utf8_lossy(&resource.stored.bytes()).to_lowercase().contains(&value.to_lowercase())
 }
 
 /// Some ids name no resource, but a part of one (a vault's access policy) or of a subscription (a registration).

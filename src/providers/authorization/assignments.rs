@@ -2,13 +2,13 @@
 
 use super::{roles, scope_of, stamp, visible};
 use crate::arm::filter::{Filter, Test};
-use crate::arm::{ArmError, Document, ResourceId};
+use crate::arm::{ArmError, ResourceId};
+use crate::json::{Value, json};
 use crate::providers::companions::directory;
 use crate::resource::{
     Call, Change, Outcome, ResourceType, Route, Rule, Scope, Verdict, Write, page, refuse, refuse_field,
 };
 use crate::world::{Lookup, Resource, World};
-use serde_json::{Value, json};
 use uuid::Uuid;
 
 pub static ASSIGNMENT: ResourceType = ResourceType {
@@ -123,7 +123,7 @@ fn list(call: &Call) -> Result<Outcome, ArmError> {
     });
     let found = visible(call.world, ASSIGNMENT.name, &scope_of(call), !at_scope).into_iter();
     let wanted = found.filter(|found| principal.is_none_or(|principal| found.document().is(PRINCIPAL, principal)));
-    page(call, wanted, |assignment| assignment.bytes.clone())
+    page(call, wanted, |assignment| assignment.stored.bytes())
 }
 
 fn name_not_guid(change: &Change) -> Verdict {

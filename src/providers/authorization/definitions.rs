@@ -2,11 +2,11 @@
 
 use super::roles::{self, DEFINITION};
 use super::{scope_of, stamp};
-use crate::arm::{ArmError, Document, ErrorShape, ResourceId, Response};
+use crate::arm::{ArmError, ErrorShape, ResourceId, Response};
+use crate::json::{Value, json};
 use crate::providers::front_door::BAD_BODY;
 use crate::resource::{Call, Outcome, Plan, Reply, Route, Rule, refuse, refuse_field};
 use crate::world::Lookup;
-use serde_json::{Value, json};
 
 const PATH: &str = "Microsoft.Authorization/roleDefinitions/{}";
 

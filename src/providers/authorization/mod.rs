@@ -7,10 +7,10 @@ mod roles;
 
 pub use assignments::may_perform;
 
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
+use crate::json::Value;
 use crate::resource::{Call, Namespace};
 use crate::world::{Resource, World};
-use serde_json::Value;
 
 pub static NAMESPACE: Namespace = Namespace {
     name: "Microsoft.Authorization",

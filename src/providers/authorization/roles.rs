@@ -1,10 +1,10 @@
 //! What a role is and what it allows. The built-in ones come from `specs/roles.json`.
 
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
+use crate::json::{Value, json};
 use crate::resource::{ResourceType, Scope};
 use crate::world::{Lookup, World};
 use serde::Deserialize;
-use serde_json::{Value, json};
 use std::sync::LazyLock;
 
 /// A custom role belongs to the tenant, so it is stored at the root whichever scope it is written through.

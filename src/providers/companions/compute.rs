@@ -1,10 +1,10 @@
 //! What a node pool can be placed in or encrypted with, and the scale sets behind pools.
 
 use super::{fill, fill_identity, set_once, texts_at};
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
+use crate::json::{Value, json};
 use crate::resource::{Patch, Polling, ResourceType, Scope};
 use crate::world::World;
-use serde_json::{Value, json};
 
 const GROUP: ResourceType = ResourceType { has_state: false, ..ResourceType::TRACKED };
 const LONG_RUNNING: ResourceType =

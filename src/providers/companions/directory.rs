@@ -1,7 +1,6 @@
 //! Entra objects. They rest in the world as resources at the tenant's root, so state files keep them.
 
 use super::texts_at;
-use crate::arm::Document;
 use crate::resource::{PRIVATE, ResourceType, Scope};
 
 /// `properties` is the object as Microsoft Graph shows it, and the resource's name is its object id.

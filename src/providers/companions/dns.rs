@@ -1,10 +1,10 @@
 //! DNS zones. Each is born with the SOA record that Terraform reads; other records are echoed.
 
 use super::fill;
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
+use crate::json::{Value, json};
 use crate::resource::{Change, Patch, Plan, Polling, ResourceType, Scope};
 use crate::world::World;
-use serde_json::{Value, json};
 
 const NAME_SERVERS: [&str; 4] =
     ["ns1-01.azure-dns.com.", "ns2-01.azure-dns.net.", "ns3-01.azure-dns.org.", "ns4-01.azure-dns.info."];

@@ -1,13 +1,13 @@
 //! Key vaults as ARM sees them: access policies and soft delete, but no keys, secrets or certificates.
 
 use super::fill;
-use crate::arm::{ArmError, Document, ResourceId, same_value};
+use crate::arm::ArmError;
+use crate::json::{Value, json, same_value};
 use crate::resource::{
     Call, Change, Outcome, PRIVATE, Plan, Polling, Reply, ResourceType, Route, Rule, Verdict, Write, page, refuse,
 };
 use crate::world::{Resource, World};
 use jiff::{SignedDuration, Timestamp};
-use serde_json::{Value, json};
 
 /// What follows a vault's name in its host.
 pub const HOST_SUFFIX: &str = ".vault.azure.net";
@@ -121,7 +121,8 @@ fn name_is_free(change: &Change) -> Verdict {
     refusal.map_err(|objection| objection.coded(Some("ConflictError")))
 }
 
-fn keep_as_deleted(world: &World, id: &ResourceId, vault: &Value, plan: &mut Plan) {
+fn keep_as_deleted(world: &World, resource: &Resource, plan: &mut Plan) {
+    let (id, vault) = (&resource.id, resource.document());
     let (Some(subscription), Some(location)) = (id.subscription_id(), vault.text("location")) else { return };
     let place = subscription.resource("Microsoft.KeyVault/locations", location).child("deletedVaults", id.name());
     let days = vault.int("properties.softDeleteRetentionInDays").unwrap_or_default().clamp(7, 90);

@@ -8,9 +8,8 @@ mod monitor;
 mod network;
 mod registry;
 
-use crate::arm::Document;
+use crate::json::Value;
 use crate::resource::{Namespace, Write};
-use serde_json::Value;
 
 pub static NAMESPACE: Namespace = Namespace {
     name: "",
@@ -64,7 +63,7 @@ pub static NAMESPACE: Namespace = Namespace {
 fn fill(document: &mut Value, defaults: Value) {
     match (document, defaults) {
         (Value::Object(map), Value::Object(defaults)) => {
-            defaults.into_iter().for_each(|(key, default)| fill(map.entry(key).or_insert(Value::Null), default));
+            defaults.into_entries().for_each(|(key, default)| fill(map.slot(&key), default));
         }
         (unset @ Value::Null, default) => *unset = default,
         _ => {}
@@ -83,8 +82,7 @@ fn fill_identity(write: &Write, document: &mut Value) {
         set_once(write, document, "identity.principalId", write.world.generate(write.id, "principal").to_string());
         document.set("identity.tenantId", write.world.tenant.to_string());
     }
-    let assigned = document.at_mut("identity.userAssignedIdentities").and_then(Value::as_object_mut);
-    for (id, entry) in assigned.into_iter().flatten() {
+    for (id, entry) in document.entries_mut("identity.userAssignedIdentities") {
         let identity = write.world.resolve(id).found().unwrap_or_default();
         entry.set("principalId", identity.at("properties.principalId").clone());
         entry.set("clientId", identity.at("properties.clientId").clone());

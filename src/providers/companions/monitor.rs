@@ -1,10 +1,10 @@
 //! What Container Insights needs: workspaces, solutions, data collection and diagnostic settings.
 
 use super::{fill, fill_identity, set_once, texts_at};
-use crate::arm::{ArmError, Document};
+use crate::arm::ArmError;
+use crate::json::{Value, json};
 use crate::resource::{Call, Outcome, Polling, ResourceType, Route, Scope, Write};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::{Value, json};
 
 const INSIGHTS: ResourceType = ResourceType { created: 200, ..ResourceType::TRACKED };
 const EXTENSION: ResourceType =

@@ -1,10 +1,10 @@
 //! The network types around a cluster, other than virtual networks and subnets.
 
 use super::{fill, fill_identity, set_once};
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
+use crate::json::{Value, json};
 use crate::resource::{Inline, PROVISIONING_STATE, Patch, Polling, ResourceType, Scope, Write};
 use crate::world::World;
-use serde_json::{Value, json};
 use std::net::{Ipv4Addr, Ipv6Addr};
 
 const SUBNETS: &str = "Microsoft.Network/virtualNetworks/subnets";
@@ -170,7 +170,7 @@ fn address(write: &Write, resource: &Value) -> std::net::IpAddr {
 
 /// Each named item of a list, such as a listener or a probe, gets the id by which the others refer to it.
 fn identify_parts(id: &ResourceId, resource: &mut Value) {
-    for (collection, parts) in resource.at_mut("properties").and_then(Value::as_object_mut).into_iter().flatten() {
+    for (collection, parts) in resource.entries_mut("properties") {
         for part in parts.as_array_mut().into_iter().flatten() {
             let Some(part_id) = part.text("name").map(|name| id.child(collection, name)) else { continue };
             part.set("id", part_id.as_str());

@@ -1,9 +1,9 @@
 //! Container registries, without their images.
 
 use super::{fill, fill_identity, set_once, texts_at};
-use crate::arm::{ArmError, Document};
+use crate::arm::ArmError;
+use crate::json::{Value, json};
 use crate::resource::{Call, Outcome, Patch, Polling, ResourceType, Route, Write};
-use serde_json::{Value, json};
 
 pub static REGISTRY: ResourceType = ResourceType {
     name: "Microsoft.ContainerRegistry/registries",

@@ -1,8 +1,8 @@
 //! The answers that AKS's routes have in common.
 
-use crate::arm::{ArmError, Document, ErrorShape, ResourceId};
+use crate::arm::{ArmError, ErrorShape, ResourceId};
+use crate::json::{Value, json};
 use crate::resource::{Call, Outcome};
-use serde_json::{Value, json};
 
 pub fn not_found(id: &ResourceId) -> ArmError {
     let parent = id.parent().unwrap_or_else(ResourceId::root);

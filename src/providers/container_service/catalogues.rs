@@ -4,8 +4,8 @@ use super::answers::{list_of, member_of, proxy};
 use super::defaults::node_image;
 use super::{NAMESPACE, versions};
 use crate::arm::ArmError;
+use crate::json::{Value, json};
 use crate::resource::{Call, Outcome, Route};
-use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
 pub const ROUTES: &[Route] = &[

@@ -2,11 +2,11 @@
 
 use super::CLUSTER_CHILD;
 use super::rules::{gates, request};
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
+use crate::json::{Value, json};
 use crate::providers::managed_identity::identity::existing_or_new;
 use crate::resource::{Change, PROVISIONING_STATE, Patch, Polling, ResourceType, Rule, Verdict, Write, refuse_field};
 use crate::world::World;
-use serde_json::{Value, json};
 
 /// A child that is written and deleted by long-running operations.
 pub const ASYNC_CHILD: ResourceType = ResourceType {

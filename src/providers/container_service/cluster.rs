@@ -1,9 +1,9 @@
 //! Managed clusters.
 
 use super::{actions, defaults, node_group, pool, references, rules};
-use crate::arm::{Document, ErrorShape};
+use crate::arm::ErrorShape;
+use crate::json::Value;
 use crate::resource::{Finish, Inline, Patch, Plan, Polling, ResourceType};
-use serde_json::Value;
 use std::time::Duration;
 
 pub static CLUSTER: ResourceType = ResourceType {

@@ -1,9 +1,9 @@
 //! `runCommand`. There is no Kubernetes cluster, so nothing runs, and the result says so.
 
 use super::answers::{invalid_parameter, not_found};
-use crate::arm::{ArmError, Document, ResourceId, Response};
+use crate::arm::{ArmError, ResourceId, Response};
+use crate::json::json;
 use crate::resource::{Call, Outcome, Plan, Polling, Reply, Route};
-use serde_json::json;
 
 pub const ROUTES: &[Route] = &[
     Route::post("Microsoft.ContainerService/managedClusters/{}/runCommand", run),
@@ -32,9 +32,9 @@ fn result(call: &Call) -> Result<Outcome, ArmError> {
         Some("Succeeded") => {
             let started = result["properties"]["startedAt"].clone();
             let ending = json!({"properties": {"exitCode": 0, "finishedAt": started, "logs": NOT_RUN}});
-            json_patch::merge(&mut result, &ending);
+            result.merge(&ending);
         }
-        _ => json_patch::merge(&mut result, &json!({"properties": {"reason": NOT_RUN.trim_end()}})),
+        _ => result.merge(&json!({"properties": {"reason": NOT_RUN.trim_end()}})),
     }
     Ok(Outcome::ok(&result))
 }

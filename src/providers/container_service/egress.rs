@@ -2,9 +2,9 @@
 
 use super::answers::list_of;
 use super::defaults::addons::addon;
-use crate::arm::{ArmError, Document};
+use crate::arm::ArmError;
+use crate::json::{Value, json};
 use crate::resource::{Call, Outcome, Route};
-use serde_json::{Value, json};
 
 pub const ROUTES: &[Route] =
     &[Route::get("Microsoft.ContainerService/managedClusters/{}/outboundNetworkDependenciesEndpoints", list)];

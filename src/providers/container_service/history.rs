@@ -1,11 +1,11 @@
 //! The operations that have run on a cluster or a pool.
 
 use super::answers::{list_of, not_found};
-use crate::arm::{ArmError, Document, ResourceId};
+use crate::arm::{ArmError, ResourceId};
+use crate::json::Value;
 use crate::providers::resources::operations::status;
 use crate::resource::{Call, Outcome, Route};
 use crate::world::Operation;
-use serde_json::Value;
 
 pub const ROUTES: &[Route] = &[
     Route::get("Microsoft.ContainerService/managedClusters/{}/operations", list),

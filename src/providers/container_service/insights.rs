@@ -4,9 +4,9 @@ use super::answers::{invalid_parameter, list_of, not_found};
 use super::defaults::node_image;
 use super::pool::POOL;
 use super::versions::{self, Version};
-use crate::arm::{ArmError, Document};
+use crate::arm::ArmError;
+use crate::json::{Value, json};
 use crate::resource::{Call, Outcome, Plan, Reply, Route};
-use serde_json::{Value, json};
 
 const TYPE: &str = "Microsoft.ContainerService/managedClusters/upgradeInsights";
 
@@ -36,7 +36,7 @@ fn generate(call: &Call) -> Result<Outcome, ArmError> {
         _ => return Err(invalid_parameter("upgradeType", format!("'{kind}' is not an upgradeType."))),
     };
     let common = json!({"provisioningState": "Succeeded", "upgradeType": kind, "lastEvaluatedAt": call.world.now()});
-    json_patch::merge(&mut properties, &common);
+    properties.merge(&common);
     let (id, mut plan) = (call.id().child("upgradeInsights", &name), Plan::default());
     let insight = json!({"id": id.as_str(), "name": name, "type": TYPE, "properties": properties});
     let reply = Reply::json(200, &insight);

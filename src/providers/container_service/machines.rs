@@ -6,11 +6,11 @@ use super::defaults::node_image;
 use super::defaults::pool::is_stopped;
 use super::pool::POOL;
 use super::{node_group, versions};
-use crate::arm::{ArmError, Document, ErrorShape, ResourceId};
+use crate::arm::{ArmError, ErrorShape, ResourceId};
+use crate::json::{Value, json};
 use crate::resource::{Call, Finish, Outcome, PRIVATE, Plan, ResourceType, Route, Rule, Write, refuse_field};
 use crate::world::World;
 use ipnet::Ipv4Net;
-use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use std::net::Ipv4Addr;
 

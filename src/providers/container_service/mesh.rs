@@ -1,10 +1,9 @@
 //! The revisions of the Istio add-on: when each came, and the Kubernetes versions that it runs on.
 
 use super::answers::{list_of, member_of, proxy};
-use crate::arm::Document;
+use crate::json::{Value, json};
 use crate::resource::{Call, Route};
 use crate::world::World;
-use serde_json::{Value, json};
 use std::ops::RangeInclusive;
 
 pub const ROUTES: &[Route] = &[

@@ -1,9 +1,9 @@
 //! Holds armlet to the SDK's list of operations, and `docs/operations.md` to armlet.
 
-use crate::arm::{Document, Target};
+use crate::arm::Target;
+use crate::json::{Text, Value};
 use crate::providers::{echo, find_route, type_of};
 use crate::resource::Patch;
-use serde_json::Value;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
@@ -87,7 +87,7 @@ fn root() -> &'static Path {
 fn operations(namespace: &str) -> Vec<Operation> {
     let file = std::fs::read(root().join(format!("specs/schemas/{namespace}.operations.json"))).unwrap();
     let list: Value = serde_json::from_slice(&file).unwrap();
-    let operation = |(name, span): (&String, &Value)| {
+    let operation = |(name, span): (&Text, &Value)| {
         let (method, template) = name.split_once(' ').unwrap();
         let versions = format!("{} to {}", span[0].as_str().unwrap(), span[1].as_str().unwrap());
         Operation { method: method.into(), template: template.into(), versions }

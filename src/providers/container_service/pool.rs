@@ -1,9 +1,8 @@
 //! Agent pools. They are stored once, here; a cluster's `agentPoolProfiles` is another way to them.
 
 use super::{CLUSTER_CHILD, actions, defaults, node_group, references, rules};
-use crate::arm::Document;
+use crate::json::Value;
 use crate::resource::{Finish, Patch, Plan, Polling, ResourceType};
-use serde_json::Value;
 use std::time::Duration;
 
 pub static POOL: ResourceType = ResourceType {

@@ -3,9 +3,9 @@
 use super::answers::{list_of, not_found};
 use super::defaults::api_server::uses_private_link;
 use super::{CLUSTER_CHILD, node_group};
-use crate::arm::{ArmError, Document};
+use crate::arm::ArmError;
+use crate::json::{Value, json};
 use crate::resource::{Call, Finish, Outcome, Plan, ResourceType, Route};
-use serde_json::{Value, json};
 
 pub static CONNECTION: ResourceType = ResourceType {
     name: "Microsoft.ContainerService/managedClusters/privateEndpointConnections",

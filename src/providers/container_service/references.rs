@@ -1,7 +1,6 @@
 //! The ids and principals that clusters and pools refer to, for the reverse index.
 
-use crate::arm::Document;
-use serde_json::Value;
+use crate::json::Value;
 
 pub fn of_cluster(cluster: &Value) -> Vec<String> {
     let assigned = cluster.entries("identity.userAssignedIdentities").map(|(id, _)| id.as_str());

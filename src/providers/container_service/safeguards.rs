@@ -1,10 +1,10 @@
 //! Deployment safeguards: an extension resource on a cluster, always named `default`.
 
 use super::children::{ASYNC_CHILD, renew_etag};
-use crate::arm::{Document, ErrorShape};
+use crate::arm::ErrorShape;
+use crate::json::Value;
 use crate::resource::{Polling, ResourceType, Scope, Write};
 use jiff::civil::date;
-use serde_json::Value;
 
 pub static SAFEGUARDS: ResourceType = ResourceType {
     name: "Microsoft.ContainerService/deploymentSafeguards",

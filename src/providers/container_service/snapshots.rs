@@ -4,9 +4,9 @@ use super::children::source_exists;
 use super::cluster::CLUSTER;
 use super::pool::POOL;
 use super::rules::{gates, request};
-use crate::arm::{Document, ErrorShape, same_value};
+use crate::arm::ErrorShape;
+use crate::json::{Value, json, same_value};
 use crate::resource::{Patch, ResourceType, Rule, Write};
-use serde_json::{Value, json};
 
 const SOURCE: &str = "properties.creationData.sourceResourceId";
 

@@ -1,7 +1,7 @@
 //! Trusted access: the roles that other Azure services can hold in a cluster, and their bindings.
 
 use super::children::ASYNC_CHILD;
-use crate::arm::{Document, Response};
+use crate::arm::Response;
 use crate::resource::{PROVISIONING_STATE, ResourceType, Route};
 
 /// Azure answers every PUT with 201 and `Updating`.

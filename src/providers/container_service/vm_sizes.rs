@@ -1,9 +1,9 @@
 //! The common VM families, from `specs/vm-sizes.json`.
 
 use crate::arm::squash;
+use crate::json::{Value, json};
 use crate::providers::regions::Region;
 use serde::Deserialize;
-use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 

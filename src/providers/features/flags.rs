@@ -1,10 +1,10 @@
 //! Where a preview flag stands in a subscription. Its registration is stored only once a client has changed it.
 
 use super::catalog::{self, split};
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
+use crate::json::{Value, json};
 use crate::resource::{PRIVATE, Plan, ResourceType, Rule, Scope};
 use crate::world::{Features, World};
-use serde_json::{Value, json};
 use std::time::Duration;
 
 pub static FEATURE: ResourceType = ResourceType {

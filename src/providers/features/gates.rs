@@ -1,10 +1,9 @@
 //! Which values need which preview flag, from `specs/gates.json`.
 
-use crate::arm::{Document, same_value};
+use crate::json::{Value, same_value};
 use crate::resource::Change;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use std::fmt;
 use std::sync::LazyLock;
 

@@ -1,14 +1,14 @@
 //! Resource providers and their registration. One is stored only once a client has changed its state.
 
 use super::{flags, subscription};
-use crate::arm::{ArmError, Document, ErrorShape, ResourceId};
+use crate::arm::{ArmError, ErrorShape, ResourceId};
+use crate::json::{Value, json};
 use crate::providers::front_door::api_versions;
 use crate::providers::{NAMESPACES, regions};
 use crate::resource::{
     Call, Change, Objection, Outcome, Plan, Polling, Reply, ResourceType, Route, Rule, Scope, Verdict,
 };
 use crate::world::{Providers, World};
-use serde_json::{Value, json};
 use std::time::Duration;
 
 pub static PROVIDER: ResourceType = ResourceType {

@@ -3,10 +3,10 @@
 use super::catalog::{self, AKS, Access, Flag, split};
 use super::flags::{self, FEATURE};
 use super::subscription;
-use crate::arm::{ArmError, Document, ErrorShape, ResourceId};
+use crate::arm::{ArmError, ErrorShape, ResourceId};
+use crate::json::{Value, json};
 use crate::resource::{Call, Outcome, Plan, Polling, Reply, Route, Rule, Verdict, refuse, warn};
 use crate::world::World;
-use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
 pub const PREVIEW_FEATURES: &str = "https://github.com/MicrosoftDocs/azure-docs/blob/main/articles/azure-resource-manager/management/preview-features.md";

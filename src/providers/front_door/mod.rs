@@ -4,9 +4,9 @@ pub mod api_versions;
 pub mod throttling;
 
 use super::{echo, regions};
-use crate::arm::{Document, squash};
+use crate::arm::squash;
+use crate::json::Value;
 use crate::resource::{Call, Change, Rule, Verdict, refuse, refuse_field};
-use serde_json::Value;
 
 /// The evidence names these codes, and kept no address for them.
 const UNLINKED: &[&str] = &[];

@@ -1,7 +1,6 @@
 //! Federated identity credentials.
 
 use super::{CONSIDERATIONS, is_valid_name};
-use crate::arm::Document;
 use crate::providers::front_door::PARENT_NOT_FOUND;
 use crate::resource::{Call, Change, Limit, ResourceType, Rule, Verdict, refuse, refuse_field};
 use http::Method;
@@ -151,7 +150,7 @@ fn field_length(change: &Change) -> Verdict {
 
 /// Tokens are matched letter for letter, so another case is another subject.
 fn duplicate(change: &Change) -> Verdict {
-    let same = |other: &serde_json::Value| [ISSUER, SUBJECT].iter().all(|path| other.at(path) == change.new.at(path));
+    let same = |other: &crate::json::Value| [ISSUER, SUBJECT].iter().all(|path| other.at(path) == change.new.at(path));
     match change.siblings().iter().find(|other| change.new.has(SUBJECT) && same(other)) {
         Some(other) => refuse_field(
             SUBJECT,

@@ -1,11 +1,11 @@
 //! User-assigned identities. Their ids hold while they live and differ once they are made again.
 
 use super::{CONSIDERATIONS, is_valid_name};
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
+use crate::json::{Value, json};
 use crate::providers::front_door::throttling::Rate;
 use crate::resource::{Change, Limit, ResourceType, Rule, Verdict, refuse_field};
 use crate::world::World;
-use serde_json::{Value, json};
 
 pub static IDENTITY: ResourceType = ResourceType {
     name: "Microsoft.ManagedIdentity/userAssignedIdentities",

@@ -1,11 +1,11 @@
 //! What can be read about identities besides their own documents.
 
 use crate::arm::filter::Test;
-use crate::arm::{ArmError, Document, ResourceId};
+use crate::arm::{ArmError, ResourceId};
+use crate::json::{Value, json};
 use crate::providers::resources::subscriptions;
 use crate::providers::type_of;
 use crate::resource::{Call, Outcome, Route};
-use serde_json::{Value, json};
 
 pub const ROUTES: &[Route] = &[
     Route::get("Microsoft.ManagedIdentity/operations", operations),
@@ -77,7 +77,7 @@ fn associated_resources(call: &Call) -> Result<Outcome, ArmError> {
 
 fn passes(entry: &Value, test: &Test) -> bool {
     let read = |field: &str| {
-        let found = entry.as_object().into_iter().flatten().find(|(key, _)| key.eq_ignore_ascii_case(field));
+        let found = entry.members().find(|(key, _)| key.eq_ignore_ascii_case(field));
         found.and_then(|(_, value)| value.as_str()).unwrap_or_default().to_lowercase()
     };
     match test {

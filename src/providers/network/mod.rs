@@ -2,11 +2,11 @@
 
 mod rules;
 
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
+use crate::json::{Value, json};
 use crate::resource::{Inline, Namespace, PROVISIONING_STATE, Patch, Polling, ResourceType, Write};
 use crate::world::World;
 use ipnet::IpNet;
-use serde_json::{Value, json};
 use std::time::Duration;
 
 pub static NAMESPACE: Namespace =

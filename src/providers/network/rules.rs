@@ -1,11 +1,11 @@
 //! What Azure refuses of a virtual network and of a subnet.
 
 use super::{overlap, prefixes, ranges};
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
+use crate::json::Value;
 use crate::resource::{Change, Rule, Verdict, refuse, refuse_field};
 use crate::world::World;
 use ipnet::IpNet;
-use serde_json::Value;
 
 const SPACE: &str = "properties.addressSpace.addressPrefixes";
 const PREFIX: &str = "properties.addressPrefix";

@@ -1,8 +1,8 @@
 //! Resource groups. Deleting one takes everything in it.
 
-use crate::arm::{Document, ErrorShape, ResourceId};
+use crate::arm::{ErrorShape, ResourceId};
+use crate::json::{Value, json};
 use crate::resource::{Polling, ResourceType, Scope};
-use serde_json::{Value, json};
 use std::time::Duration;
 
 pub static GROUP: ResourceType = ResourceType {

@@ -2,11 +2,11 @@
 
 use super::groups::GROUP;
 use crate::arm::filter::{Filter, Test};
-use crate::arm::{ArmError, Document, ErrorShape, squash, to_bytes};
+use crate::arm::{ArmError, ErrorShape, squash, to_bytes};
+use crate::json::{Value, json};
 use crate::providers::type_of;
 use crate::resource::{Call, Outcome, Route, page};
 use crate::world::Resource;
-use serde_json::{Value, json};
 
 pub const ROUTES: &[Route] = &[
     Route::get("subscriptions/{}/resourceGroups", groups),

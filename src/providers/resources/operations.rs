@@ -1,9 +1,9 @@
 //! The URLs at which long-running operations are polled, for every namespace.
 
-use crate::arm::{ArmError, Document, Request, Response};
+use crate::arm::{ArmError, Request, Response};
+use crate::json::{Value, json};
 use crate::resource::{Call, Outcome, Plan, Reply, Route};
 use crate::world::{Operation, World};
-use serde_json::{Value, json};
 
 pub const ROUTES: &[Route] = &[
     Route::get("{}/locations/{}/operations/{}", monitor),

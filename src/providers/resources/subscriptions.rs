@@ -1,10 +1,10 @@
 //! Tenants, subscriptions and their regions. Any GUID is a subscription; it is stored once something is put in it.
 
-use crate::arm::{ArmError, Document, ResourceId};
+use crate::arm::{ArmError, ResourceId};
+use crate::json::{Value, json};
 use crate::providers::regions;
 use crate::resource::{Call, Outcome, Route};
 use crate::world::{DEFAULT_SUBSCRIPTION, World};
-use serde_json::{Value, json};
 
 pub const ROUTES: &[Route] = &[
     Route::get("tenants", tenants),
@@ -67,5 +67,12 @@ fn locations(call: &Call) -> Result<Outcome, ArmError> {
             "metadata": {"regionType": "Physical", "geographyGroup": region.geography, "pairedRegion": pair},
         })
     });
-    Ok(Outcome::ok(&json!({"value": entries.collect::<Value>()})))
+    let extended = call.request.query("includeExtendedLocations").is_some_and(|flag| flag.eq_ignore_ascii_case("true"));
+    let edge_zones = regions::all().iter().filter(|_| extended).flat_map(|region| {
+        region.edge_zones.iter().map(move |name| {
+            let metadata = json!({"regionType": "Physical", "homeLocation": region.name});
+            json!({"id": id(name), "name": name, "type": "EdgeZone", "displayName": name, "metadata": metadata})
+        })
+    });
+    Ok(Outcome::ok(&json!({"value": entries.chain(edge_zones).collect::<Value>()})))
 }

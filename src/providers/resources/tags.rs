@@ -1,10 +1,10 @@
 //! The tags API, which edits the tags of a subscription, a group or a resource.
 
 use super::subscriptions;
-use crate::arm::{ArmError, Document, ResourceId};
+use crate::arm::{ArmError, ResourceId};
+use crate::json::{Map, Value, json};
 use crate::providers::front_door::{BAD_BODY, RESOURCE_NOT_FOUND};
 use crate::resource::{Call, Outcome, Plan, Reply, Route};
-use serde_json::{Map, Value, json};
 
 const PATH: &str = "Microsoft.Resources/tags/{}";
 
@@ -28,21 +28,24 @@ fn tagged(call: &Call) -> Result<(ResourceId, Value), ArmError> {
 
 fn edit(call: &Call, operation: &str) -> Result<Outcome, ArmError> {
     let (id, mut document) = tagged(call)?;
-    let sent: Option<Map<String, Value>> = serde_json::from_value(call.raw_body()["properties"]["tags"].clone())
+    let sent: Option<Map> = call
+        .raw_body()
+        .at("properties.tags")
+        .parse()
         .ok()
-        .filter(|tags: &Option<Map<_, _>>| tags.iter().flat_map(Map::values).all(Value::is_string))
+        .filter(|tags: &Option<Map>| tags.iter().flat_map(Map::values).all(Value::is_string))
         .ok_or_else(|| {
             BAD_BODY.error(call.world, "The tags could not be deserialized: each value must be a string.")
         })?;
     let (sent, mut tags) = (sent.unwrap_or_default(), document["tags"].as_object().cloned().unwrap_or_default());
     let sent_value = |name: &str| sent.iter().find(|(sent, _)| sent.eq_ignore_ascii_case(name)).map(|(_, value)| value);
     match operation {
-        "clear" => tags.clear(),
+        "clear" => tags = Map::new(),
         "replace" => tags = sent,
         "delete" => tags.retain(|name, value| sent_value(name).is_none_or(|sent| sent != "" && sent != value)),
         "merge" => {
             tags.retain(|name, _| sent_value(name).is_none());
-            tags.extend(sent);
+            tags.extend(sent.into_entries());
         }
         _ => {
             return Err(

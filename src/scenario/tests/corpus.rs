@@ -1,6 +1,6 @@
 //! What holds of every scenario under `scenarios/`.
 
-use crate::arm::{ApiVersion, Document, Request, ResourceId, Response, Target, parse_json};
+use crate::arm::{ApiVersion, Request, ResourceId, Response, Target, parse_json};
 use crate::client::{Session, Transport};
 use crate::cloud::{Answer, Cloud, Config, DEFAULT_TENANT, Tenant};
 use crate::providers;
@@ -53,7 +53,7 @@ fn run_through(
 
 fn snapshot(tenant: &mut Tenant) -> (Vec<(ResourceId, Bytes)>, Vec<&'static str>) {
     let root = ResourceId::root();
-    let resources = tenant.world.resources.under(&root).map(|found| (found.id.clone(), found.bytes.clone()));
+    let resources = tenant.world.resources.under(&root).map(|found| (found.id.clone(), found.stored.bytes()));
     (resources.collect(), tenant.world.operations.all().map(|operation| operation.status()).collect())
 }
 

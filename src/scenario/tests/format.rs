@@ -27,7 +27,11 @@ fn the_schema_for_editors_is_current_and_agrees_with_the_reader() {
     let validator = jsonschema::draft7::new(&serde_json::from_str(&schema).unwrap()).unwrap();
     let is_valid = |text: &str| {
         let source = source(text);
-        source.documents().unwrap().iter().all(|document| validator.is_valid(&source.value(document, "").unwrap()))
+        source
+            .documents()
+            .unwrap()
+            .iter()
+            .all(|document| validator.is_valid(&(&source.value(document, "").unwrap()).into()))
     };
     assert!(is_valid(&include_str!("version-1.yaml").replace("PUT:", "put:")));
     for step in ["- {get: /a, put: /a}", "- {name: idle}", "- {get: /a, expect: {staus: 200}}", "- settings: {pase: 1}"]

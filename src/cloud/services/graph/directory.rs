@@ -1,12 +1,12 @@
 //! The objects of a tenant: those made through Graph, the caller, and one for each managed identity.
 
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
+use crate::json::{Value, json};
 use crate::providers::companions::directory::SERVICE_PRINCIPAL;
 use crate::providers::managed_identity::identity::IDENTITY;
 use crate::providers::{NAMESPACES, type_of};
 use crate::resource::{Caller, PRIVATE, ResourceType};
 use crate::world::{Resource, World};
-use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
 /// Objects have the form in which they are stored: `name` is the object id, and `properties` the rest.

@@ -4,13 +4,13 @@ mod directory;
 mod query;
 mod write;
 
-use crate::arm::{ArmError, Document, Request, Response, parse_json};
+use crate::arm::{ArmError, Request, Response, parse_json};
 use crate::cloud::pipeline::{Served, commit};
+use crate::json::{Value, json};
 use crate::providers::companions::directory::{APPLICATION, GROUP, SERVICE_PRINCIPAL, USER};
 use crate::resource::{Caller, Plan, ResourceType};
 use crate::world::World;
 use directory::Directory;
-use serde_json::{Value, json};
 
 /// The api-version of Azure AD Graph, whose paths start with a tenant. azurerm 2 finds its caller there.
 const LEGACY_VERSION: &str = "1.6";

@@ -1,11 +1,11 @@
 //! Lists of objects, by `$filter`.
 
 use super::directory::Directory;
+use crate::arm::ArmError;
 use crate::arm::filter::{Filter, Test};
-use crate::arm::{ArmError, Document};
+use crate::json::Value;
 use crate::resource::ResourceType;
 use regex::Regex;
-use serde_json::Value;
 use std::sync::LazyLock;
 
 /// `names/any(c:c eq 'x')` reads as `names eq 'x'`, since a list equals any of its items here.

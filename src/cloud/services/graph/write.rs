@@ -2,10 +2,10 @@
 
 use super::directory::{Directory, principal};
 use super::{bad_request, not_found};
-use crate::arm::{ArmError, Document, ResourceId, Response};
+use crate::arm::{ArmError, ResourceId, Response};
+use crate::json::{Value, json};
 use crate::providers::companions::directory::{APPLICATION, SERVICE_PRINCIPAL};
 use crate::resource::{PRIVATE, Plan, ResourceType};
-use serde_json::{Map, Value, json};
 use uuid::Uuid;
 
 const PASSWORDS: &str = "properties.passwordCredentials";
@@ -18,7 +18,7 @@ pub fn create(directory: &Directory, kind: &ResourceType, mut body: Value, plan:
         body.text(key).ok_or_else(|| bad_request(format!("A value is required for property '{key}'.")))?.to_owned();
     let object_id = match body.unset("id") {
         Value::Null => free_id(directory, kind, &label),
-        id => serde_json::from_value::<Uuid>(id).map_err(|_| bad_request("An id must be a GUID."))?.to_string(),
+        id => id.parse::<Uuid>().map_err(|_| bad_request("An id must be a GUID."))?.to_string(),
     };
     let id = ResourceId::root().resource(kind.name, &object_id);
     let mut of_application = directory.world.resources.referrers(&label).filter(|_| is_principal);
@@ -97,8 +97,7 @@ pub fn change(
 }
 
 fn update(directory: &Directory, object: &mut Value, body: Value) -> Result<(), ArmError> {
-    let mut fields: Map<String, Value> =
-        serde_json::from_value(body).map_err(|_| bad_request("The body must be an object."))?;
+    let Value::Object(mut fields) = body else { return Err(bad_request("The body must be an object.")) };
     for relation in ["members", "owners"] {
         let links = fields.remove(&format!("{relation}@odata.bind")).unwrap_or_default();
         links.as_array().into_iter().flatten().try_for_each(|url| link(directory, object, relation, url))?;
@@ -107,9 +106,13 @@ fn update(directory: &Directory, object: &mut Value, body: Value) -> Result<(), 
         |key: &str| !key.contains('@') && !matches!(key, "id" | "appId" | "passwordCredentials" | "passwordProfile");
     // A null stays: Graph shows it, and azuread tells it from a missing property.
     if let Some(properties) = object.at_mut("properties").and_then(Value::as_object_mut) {
-        for (key, value) in fields.into_iter().filter(|(key, _)| is_kept(key)) {
-            json_patch::merge(properties.entry(key).or_insert(Value::Null), &value);
-        }
+        let merged = fields.into_entries().filter(|(key, _)| is_kept(key)).map(|(key, patch)| {
+            let mut value = properties.get(&key).cloned().unwrap_or_default();
+            value.merge(&patch);
+            (key, value)
+        });
+        let merged: Vec<_> = merged.collect();
+        properties.extend(merged);
     }
     Ok(())
 }

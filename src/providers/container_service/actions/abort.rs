@@ -1,10 +1,10 @@
 //! Abort is an operation of its own. It succeeds, and leaves its resource `Canceled` with nothing rolled back.
 
 use super::begin;
-use crate::arm::{ArmError, Document, Response};
+use crate::arm::{ArmError, Response};
+use crate::json::{Value, json};
 use crate::providers::type_of;
 use crate::resource::{Call, Finish, Outcome, PROVISIONING_STATE, Reply};
-use serde_json::{Value, json};
 
 const KIND: &str = "Abort";
 

@@ -2,9 +2,9 @@
 
 use super::super::answers::invalid_parameter;
 use super::{accepted, begin};
-use crate::arm::{ArmError, Document};
+use crate::arm::ArmError;
+use crate::json::{Value, json};
 use crate::resource::{Call, Finish, Outcome};
-use serde_json::{Value, json};
 
 const GENERATION: &str = "_armlet.certificateGeneration";
 
@@ -41,7 +41,7 @@ pub fn finish(finish: &Finish, cluster: &mut Value) {
         "ResetAADProfile" => "properties.aadProfile",
         _ => return,
     };
-    for (key, value) in finish.operation.data.as_object().into_iter().flatten() {
+    for (key, value) in finish.operation.data.members() {
         cluster.set(&format!("{profile}.{key}"), value.clone());
     }
 }

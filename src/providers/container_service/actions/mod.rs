@@ -9,9 +9,9 @@ pub use cluster::certificate_generation;
 pub use power::never_provisioned;
 
 use super::private_link;
-use crate::arm::{ArmError, Document};
+use crate::arm::ArmError;
+use crate::json::Value;
 use crate::resource::{Call, Finish, Outcome, PROVISIONING_STATE, Plan, Polling, Reply, Route};
-use serde_json::Value;
 
 pub const ROUTES: &[Route] = &[
     Route::post("Microsoft.ContainerService/managedClusters/{}/start", power::start),

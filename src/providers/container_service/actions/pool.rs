@@ -3,9 +3,9 @@
 use super::super::defaults::node_image;
 use super::super::machines;
 use super::{accepted, begin};
-use crate::arm::{ArmError, Document};
+use crate::arm::ArmError;
+use crate::json::{Value, json};
 use crate::resource::{Call, Finish, Outcome, Plan, Reply};
-use serde_json::{Value, json};
 
 pub fn upgrade_image(call: &Call) -> Result<Outcome, ArmError> {
     let plan = begin(call, "UpgradeNodeImageVersion", "UpgradingNodeImageVersion", Value::Null);

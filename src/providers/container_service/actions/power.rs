@@ -3,9 +3,9 @@
 use super::super::defaults::pool::is_stopped;
 use super::super::pool::POOL;
 use super::{abort, accepted, begin_with};
-use crate::arm::{ArmError, Document};
+use crate::arm::ArmError;
+use crate::json::Value;
 use crate::resource::{Call, Finish, Outcome, PROVISIONING_STATE, Plan};
-use serde_json::Value;
 
 const POWER: &str = "properties.powerState.code";
 /// A pool that was stopped on its own stays so when its cluster starts.

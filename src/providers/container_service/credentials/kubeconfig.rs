@@ -2,10 +2,10 @@
 
 use super::super::actions::certificate_generation;
 use super::certificates::Authority;
-use crate::arm::{ArmError, Document, ResourceId};
+use crate::arm::{ArmError, ResourceId};
+use crate::json::{Value, json};
 use crate::world::World;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::{Value, json};
 
 /// The two applications that every cluster with managed Entra integration uses.
 const SERVER_APPLICATION: &str = "6dae42f8-4368-4678-94ff-3960e28e3630";
@@ -137,15 +137,15 @@ mod tests {
     #[expect(deprecated, reason = "ring is the provider that the server uses")]
     fn the_client_certificate_fits_its_key_and_verifies_against_the_authority() {
         let config = read(&json!({"name": "1e3"}), SignIn::Certificate, false);
-        let pem = |pointer| BASE64_STANDARD.decode(config.pointer(pointer).unwrap().as_str().unwrap()).unwrap();
-        let certificate = |pointer| CertificateDer::from_pem_slice(&pem(pointer)).unwrap();
+        let pem = |path| BASE64_STANDARD.decode(config.select(path).as_str().unwrap()).unwrap();
+        let certificate = |path| CertificateDer::from_pem_slice(&pem(path)).unwrap();
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         let mut roots = rustls::RootCertStore::empty();
-        roots.add(certificate("/clusters/0/cluster/certificate-authority-data")).unwrap();
+        roots.add(certificate("clusters.0.cluster.certificate-authority-data")).unwrap();
         let verifier = rustls::server::WebPkiClientVerifier::builder_with_provider(roots.into(), provider.clone());
-        let client = certificate("/users/0/user/client-certificate-data");
+        let client = certificate("users.0.user.client-certificate-data");
         verifier.build().unwrap().verify_client_cert(&client, &[], UnixTime::now()).unwrap();
-        let key = PrivateKeyDer::from_pem_slice(&pem("/users/0/user/client-key-data")).unwrap();
+        let key = PrivateKeyDer::from_pem_slice(&pem("users.0.user.client-key-data")).unwrap();
         rustls::sign::CertifiedKey::from_der(vec![client], key, &provider).unwrap();
         assert_eq!(config["current-context"], "1e3");
     }
@@ -155,14 +155,14 @@ mod tests {
         let access = json!({"enablePrivateCluster": true});
         let cluster =
             json!({"properties": {"fqdn": "open", "privateFQDN": "closed", "apiServerAccessProfile": access}});
-        let server = |public| read(&cluster, SignIn::Certificate, public)["clusters"][0]["cluster"]["server"].take();
+        let server = |public| read(&cluster, SignIn::Certificate, public)["clusters"][0]["cluster"]["server"].clone();
         assert_eq!([server(false), server(true)], ["https://closed:443", "https://open:443"]);
     }
 
     #[test]
     fn an_entra_user_gets_no_secret() {
         let cluster = json!({"properties": {"aadProfile": {"managed": true, "tenantID": "t"}}});
-        let user = |sign_in| read(&cluster, sign_in, false)["users"][0]["user"].take();
+        let user = |sign_in| read(&cluster, sign_in, false)["users"][0]["user"].clone();
         assert_eq!(Vec::from_iter(user(SignIn::Exec).as_object().unwrap().keys()), ["exec"]);
         assert!(user(SignIn::Exec).texts("exec.args").any(|argument| argument == SERVER_APPLICATION));
         assert_eq!(user(SignIn::AuthProvider).at("auth-provider.config.tenant-id"), "t");

@@ -4,10 +4,10 @@ mod certificates;
 mod kubeconfig;
 
 use super::answers::not_found;
-use crate::arm::{ArmError, Document, ErrorShape};
+use crate::arm::{ArmError, ErrorShape};
+use crate::json::{Value, json};
 use crate::resource::{Call, Outcome, Route, Rule, refuse};
 use kubeconfig::{Kubeconfig, SignIn};
-use serde_json::{Value, json};
 
 const ADMIN: &str = "clusterAdmin";
 const USER: &str = "clusterUser";

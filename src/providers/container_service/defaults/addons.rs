@@ -4,10 +4,9 @@
 
 use super::super::node_group;
 use super::{drop_empty, fill_within, location};
-use crate::arm::Document;
+use crate::json::{Text, Value, json};
 use crate::resource::Write;
 use jiff::civil::date;
-use serde_json::{Value, json};
 
 const ADDONS: &str = "properties.addonProfiles";
 const INSIGHTS: &str = "properties.azureMonitorProfile.containerInsights";
@@ -38,8 +37,8 @@ fn find<'a>(owner: &'a Value, path: &str, name: &str) -> &'a Value {
 }
 
 /// Each add-on, with its key as it was sent.
-pub fn all_mut(cluster: &mut Value) -> impl Iterator<Item = (&String, &mut Value)> {
-    cluster.at_mut(ADDONS).and_then(Value::as_object_mut).into_iter().flatten()
+pub fn all_mut(cluster: &mut Value) -> impl Iterator<Item = (&Text, &mut Value)> {
+    cluster.entries_mut(ADDONS)
 }
 
 fn enabled_mut<'a>(cluster: &'a mut Value, name: &str) -> Option<&'a mut Value> {

@@ -1,9 +1,9 @@
 //! The API server: its host names, private access, and the OIDC issuer.
 
 use super::{drop_empty, keep_fields, location};
-use crate::arm::{Document, ResourceId, same_value};
+use crate::arm::ResourceId;
+use crate::json::{Value, json, same_value};
 use crate::resource::Write;
-use serde_json::{Value, json};
 
 const ZONE: &str = "properties.apiServerAccessProfile.privateDNSZone";
 

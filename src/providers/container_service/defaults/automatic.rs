@@ -1,9 +1,8 @@
 //! What the Automatic SKU switches on. A request may still choose otherwise, for the rules to judge.
 
 use super::{Dated, addons, fill_dated};
-use crate::arm::Document;
+use crate::json::{Value, json};
 use crate::resource::Write;
-use serde_json::{Value, json};
 
 const CLUSTER: &[Dated] = &[
     Dated::always("sku.tier", || json!("Standard")),

@@ -1,8 +1,7 @@
 //! The cluster autoscaler's profile. It appears with the first pool that scales itself.
 
-use crate::arm::Document;
+use crate::json::{Value, json};
 use crate::resource::{Finish, Plan, Write};
-use serde_json::{Value, json};
 
 const PROFILE: &str = "properties.autoScalerProfile";
 
@@ -44,7 +43,7 @@ pub(super) fn prepare(write: &Write, cluster: &mut Value) {
     super::drop_empty(cluster, &[PROFILE]);
     if write.sent.has(PROFILE) && cluster.has(PROFILE) {
         let mut profile = defaults();
-        json_patch::merge(&mut profile, cluster.at(PROFILE));
+        profile.merge(cluster.at(PROFILE));
         cluster.set(PROFILE, profile);
     }
     let wanted =

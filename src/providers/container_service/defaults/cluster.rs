@@ -5,11 +5,10 @@ use super::{
     Dated, addons, api_server, automatic, autoscaler, drop_empty, fill_dated, fill_within, identity, keep_fields,
     location, network, outbound, pod_identity, security, windows,
 };
-use crate::arm::Document;
+use crate::json::{Value, json};
 use crate::resource::{PROVISIONING_STATE, Write};
 use crate::world::World;
 use jiff::civil::date;
-use serde_json::{Value, json};
 
 const DEFAULTS: &[Dated] = &[
     Dated::always("sku.name", || json!("Base")),

@@ -1,10 +1,10 @@
 //! The identities of the control plane and the kubelet.
 
 use super::{drop_empty, keep_fields};
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
+use crate::json::{Value, json};
 use crate::resource::Write;
 use crate::world::World;
-use serde_json::{Value, json};
 
 pub const KUBELET: &str = "properties.identityProfile.kubeletidentity";
 
@@ -35,8 +35,7 @@ fn control_plane(write: &Write, cluster: &mut Value) {
         return;
     }
     cluster.keep("identity.userAssignedIdentities", write.old);
-    let Some(Value::Object(assigned)) = cluster.at_mut("identity.userAssignedIdentities") else { return };
-    for (id, ids) in assigned {
+    for (id, ids) in cluster.entries_mut("identity.userAssignedIdentities") {
         let mut known = write.before().entries("identity.userAssignedIdentities");
         if let Some((_, known)) = known.find(|(known, _)| known.eq_ignore_ascii_case(id)) {
             ids.clone_from(known);
@@ -47,7 +46,7 @@ fn control_plane(write: &Write, cluster: &mut Value) {
 /// Terraform replaces a cluster whose kubelet identity reads back in any other way than it was first sent.
 fn kubelet(write: &Write, cluster: &mut Value) {
     if let Some(Value::Object(profile)) = cluster.at_mut("properties.identityProfile") {
-        let entries = std::mem::take(profile).into_iter().filter(|(_, identity)| *identity != json!({}));
+        let entries = std::mem::take(profile).into_entries().filter(|(_, identity)| *identity != json!({}));
         profile.extend(entries.map(|(key, identity)| (key.to_lowercase(), identity)));
     }
     keep_fields(write, cluster, "properties.identityProfile", &[]);
@@ -65,8 +64,7 @@ fn kubelet(write: &Write, cluster: &mut Value) {
 
 /// A newly assigned identity shows its ids only once the operation has ended.
 pub fn finish(world: &World, cluster: &mut Value) {
-    let Some(Value::Object(assigned)) = cluster.at_mut("identity.userAssignedIdentities") else { return };
-    for (id, ids) in assigned.iter_mut().filter(|(_, ids)| !ids.has("principalId")) {
+    for (id, ids) in cluster.entries_mut("identity.userAssignedIdentities").filter(|(_, ids)| !ids.has("principalId")) {
         let (client, principal) = ids_of(world, id);
         ids.set("clientId", client);
         ids.set("principalId", principal);

@@ -19,11 +19,11 @@ pub mod spelling;
 mod tests;
 mod windows;
 
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
+use crate::json::Value;
 use crate::resource::Write;
 use crate::world::World;
 use jiff::civil::Date;
-use serde_json::Value;
 
 /// Every write starts an operation, so their count tells one write from the next.
 pub fn etag(world: &World, id: &ResourceId, moment: &str) -> String {
@@ -67,11 +67,9 @@ fn keep_fields(write: &Write, document: &mut Value, path: &str, except: &[&str])
     let Some(Value::Object(new)) = document.at_mut(path) else {
         return document.keep(path, write.old);
     };
-    for (key, value) in old {
-        if !new.contains_key(key) && !except.contains(&key.as_str()) {
-            new.insert(key.clone(), value.clone());
-        }
-    }
+    let omitted = old.iter().filter(|(key, _)| !new.contains_key(key) && !except.contains(&key.as_str()));
+    let omitted: Vec<_> = omitted.map(|(key, value)| (key, value.clone())).collect();
+    new.extend(omitted);
 }
 
 /// Azure leaves empty lists and maps out of its answers.

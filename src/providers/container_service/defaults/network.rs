@@ -1,11 +1,11 @@
 //! The network profile: plugin, policy and address ranges.
 
+use super::super::node_group::{BROUGHT_NETWORK, OWN_ADDRESS_SPACE};
 use super::cluster::{any_pool_has, has_availability_set};
 use super::{Dated, fill_dated, keep_fields};
-use crate::arm::Document;
+use crate::json::{Value, json};
 use crate::resource::Write;
 use jiff::civil::date;
-use serde_json::{Value, json};
 use std::net::Ipv4Addr;
 
 const DEFAULTS: &[Dated] = &[
@@ -132,7 +132,8 @@ fn advanced_networking(write: &Write, cluster: &mut Value) {
     }
 }
 
-/// Nodes reach the cluster's own ranges and Azure's host services without the HTTP proxy.
+/// Nodes reach the cluster's own ranges and Azure's host services without the HTTP proxy. Azure adds them to
+/// `noProxy` itself, so Terraform plans to take them out again: hashicorp/terraform-provider-azurerm#24188.
 pub fn proxy_exceptions(write: &Write, cluster: &mut Value) {
     if !cluster.has("properties.httpProxyConfig") {
         return;
@@ -141,9 +142,12 @@ pub fn proxy_exceptions(write: &Write, cluster: &mut Value) {
     let mut hosts: Vec<&str> = cluster.texts("properties.httpProxyConfig.noProxy").collect();
     hosts.extend(["localhost", "127.0.0.1", "168.63.129.16", "169.254.169.254", "konnectivity"]);
     hosts.extend(own.into_iter().filter_map(|path| cluster.text(path)));
+    hosts.extend((!cluster.flag(BROUGHT_NETWORK)).then_some(OWN_ADDRESS_SPACE));
     hosts.sort_unstable();
     hosts.dedup();
-    cluster.set("properties.httpProxyConfig.effectiveNoProxy", Value::from(hosts));
+    let hosts = Value::from(hosts);
+    cluster.set("properties.httpProxyConfig.noProxy", hosts.clone());
+    cluster.set("properties.httpProxyConfig.effectiveNoProxy", hosts);
     if write.world.date() >= date(2025, 6, 1) {
         cluster.fill("properties.httpProxyConfig.enabled", true);
     }

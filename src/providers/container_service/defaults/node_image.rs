@@ -1,10 +1,9 @@
 //! The operating system and the name of its node image.
 
 use super::pool::{Hardware, virtual_machines};
-use crate::arm::{Document, same_value};
+use crate::json::{Value, same_value};
 use crate::resource::Write;
 use crate::world::World;
-use serde_json::Value;
 
 const IMAGE: &str = "properties.nodeImageVersion";
 

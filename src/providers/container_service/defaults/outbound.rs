@@ -2,9 +2,8 @@
 
 use super::network::is_dual_stack;
 use super::{drop_empty, keep_fields};
-use crate::arm::Document;
+use crate::json::Value;
 use crate::resource::Write;
-use serde_json::Value;
 
 const LOAD_BALANCER: &str = "properties.networkProfile.loadBalancerProfile";
 const NAT_GATEWAY: &str = "properties.networkProfile.natGatewayProfile";

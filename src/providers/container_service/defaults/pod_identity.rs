@@ -1,9 +1,8 @@
 //! The pod identity profile. An identity is `Updating` and then `Assigned`, or `Deleting` and then gone.
 
 use super::drop_empty;
-use crate::arm::{Document, same_value};
+use crate::json::{Value, same_value};
 use crate::resource::Write;
-use serde_json::Value;
 
 const IDENTITIES: &str = "properties.podIdentityProfile.userAssignedIdentities";
 

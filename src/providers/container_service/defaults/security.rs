@@ -1,9 +1,8 @@
 //! Entra integration and the security profile.
 
 use super::{drop_empty, fill_within};
-use crate::arm::Document;
+use crate::json::Value;
 use crate::resource::Write;
-use serde_json::Value;
 
 pub fn prepare(write: &Write, cluster: &mut Value) {
     drop_empty(cluster, &["properties.aadProfile", "properties.securityProfile.customCATrustCertificates"]);

@@ -1,7 +1,7 @@
 //! Values that depend on the api-version that reads them.
 
-use crate::arm::{ApiVersion, Document};
-use serde_json::Value;
+use crate::arm::ApiVersion;
+use crate::json::Value;
 
 pub fn of_cluster(version: ApiVersion, cluster: &mut Value) {
     if version.since(2023, 2, 1) {

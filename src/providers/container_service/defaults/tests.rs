@@ -1,15 +1,15 @@
 //! Clients PUT back what they read, often at another api-version than the one that wrote it. Nothing may change.
 
-use crate::arm::{Document, ResourceId, to_bytes};
+use crate::arm::{ResourceId, to_bytes};
 use crate::client::{Session, Transport};
 use crate::cloud::{Cloud, Config, DEFAULT_TENANT};
+use crate::json::{Value, json};
 use crate::spec::versions_of;
 use crate::world::{Features, References, Settings, World};
 use bytes::Bytes;
 use http::{HeaderMap, Method};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
-use serde_json::{Value, json};
 use std::sync::Arc;
 
 const GROUP: &str = "/subscriptions/a5a1e700-0000-4000-8000-000000000002/resourceGroups/rg";
@@ -50,7 +50,7 @@ impl Azure {
     fn view(&self, version: &str) -> Value {
         let mut cluster = self.get(&self.cluster, version);
         cluster.unset("eTag");
-        for pool in cluster["properties"]["agentPoolProfiles"].as_array_mut().unwrap() {
+        for pool in cluster.at_mut("properties.agentPoolProfiles").unwrap().as_array_mut().unwrap() {
             pool.unset("eTag");
         }
         cluster
@@ -60,7 +60,7 @@ impl Azure {
     fn stored(&self, prefix: &str) -> Vec<Bytes> {
         let read = |world: &World| {
             let all = world.resources.under(&ResourceId::root());
-            all.filter(|resource| resource.id.as_str().starts_with(prefix)).map(|found| found.bytes.clone()).collect()
+            all.filter(|resource| resource.id.as_str().starts_with(prefix)).map(|found| found.stored.bytes()).collect()
         };
         self.cloud.with_tenant(DEFAULT_TENANT, jiff::Timestamp::now(), |tenant| read(&tenant.world))
     }
@@ -79,7 +79,7 @@ fn cluster(patches: &[Value]) -> Value {
             "agentPoolProfiles": [{"name": "system", "mode": "System", "count": 1, "vmSize": "Standard_D4s_v3"}],
         },
     });
-    patches.iter().for_each(|patch| json_patch::merge(&mut cluster, patch));
+    patches.iter().for_each(|patch| cluster.merge(patch));
     cluster
 }
 
@@ -151,7 +151,7 @@ proptest! {
         let (before, node_group) = (observe(), azure.node_group());
         for id in [&azure.cluster, &pool_id] {
             azure.put(id, &writer, &azure.get(id, &writer));
-            prop_assert_eq!(json_patch::diff(&before, &observe()).to_string(), "[]");
+            prop_assert_eq!(json_patch::diff(&(&before).into(), &(&observe()).into()).to_string(), "[]");
             prop_assert_eq!(&azure.node_group(), &node_group);
         }
     }

@@ -1,9 +1,8 @@
 //! The Windows profile, with gMSA.
 
 use super::{fill_within, keep_fields};
-use crate::arm::Document;
+use crate::json::Value;
 use crate::resource::Write;
-use serde_json::Value;
 
 pub fn prepare(write: &Write, cluster: &mut Value) {
     keep_fields(write, cluster, "properties.windowsProfile", &[]);

@@ -4,12 +4,12 @@ mod rules;
 
 use super::CLUSTER_CHILD;
 use super::rules::{gates, request};
-use crate::arm::{Document, ErrorShape};
+use crate::arm::ErrorShape;
+use crate::json::Value;
 use crate::resource::{Patch, Polling, ResourceType, Write};
 use crate::world::World;
 use jiff::civil::Date;
 use jiff::tz::Offset;
-use serde_json::Value;
 
 pub static CONFIGURATION: ResourceType = ResourceType {
     name: "Microsoft.ContainerService/managedClusters/maintenanceConfigurations",

@@ -3,13 +3,12 @@
 use super::super::rules::ERROR_CODES;
 use super::super::rules::busy::docs;
 use super::today;
-use crate::arm::Document;
+use crate::json::Value;
 use crate::resource::{Change, Rule, Verdict, refuse_field};
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::fmt::strtime;
 use jiff::tz::Offset;
-use serde_json::Value;
 
 const GUIDE: &str = docs!("planned-maintenance");
 const NODE_OS: &str = "aksManagedNodeOSUpgradeSchedule";

@@ -3,9 +3,9 @@
 use super::super::defaults::addons;
 use super::super::defaults::identity::{KUBELET, is_managed};
 use super::Group;
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
+use crate::json::{Value, json};
 use crate::providers::managed_identity::identity::{IDENTITY, existing_or_new};
-use serde_json::{Value, json};
 
 /// Profiles that get an identity while they are enabled, and how its name starts.
 const PROFILES: [(&str, &str); 2] = [

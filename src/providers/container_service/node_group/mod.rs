@@ -5,15 +5,15 @@ mod network;
 mod outbound;
 mod scale_set;
 
-pub use network::BROUGHT_NETWORK;
+pub use network::{BROUGHT_NETWORK, OWN_ADDRESS_SPACE};
 pub use scale_set::{follow_pool, name as scale_set_name};
 
 use super::defaults::{addons, identity};
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
+use crate::json::{Value, json};
 use crate::providers::resources::groups::managed_group;
 use crate::resource::Plan;
 use crate::world::World;
-use serde_json::{Value, json};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// A digest of what the group was last built from, and how many resources that made.
@@ -110,7 +110,7 @@ impl<'a> Group<'a> {
         );
         document.set("tags", cluster.at("tags").clone());
         document.set("properties.provisioningState", "Succeeded");
-        json_patch::merge(&mut document, body);
+        document.merge(body);
         document
     }
 

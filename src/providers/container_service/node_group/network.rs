@@ -3,11 +3,13 @@
 use super::super::defaults::addons::{addon, setting};
 use super::super::defaults::api_server::uses_private_link;
 use super::Group;
-use crate::arm::{Document, ResourceId};
-use serde_json::{Value, json};
+use crate::arm::ResourceId;
+use crate::json::{Value, json};
 
 /// Set when a cluster is created with a subnet of the user's, so that it gets no network of its own.
 pub const BROUGHT_NETWORK: &str = "_armlet.broughtNetwork";
+
+pub const OWN_ADDRESS_SPACE: &str = "10.224.0.0/12";
 
 pub fn own_subnet(group: &Group) -> ResourceId {
     own_network(group).child("subnets", "aks-subnet")
@@ -34,7 +36,7 @@ pub fn build(group: &mut Group, cluster: &Value) {
         subnet.set("routeTable.id", routes.as_str());
     }
     if !cluster.flag(BROUGHT_NETWORK) {
-        let addresses = json!({"properties": {"addressSpace": {"addressPrefixes": ["10.224.0.0/12"]}}});
+        let addresses = json!({"properties": {"addressSpace": {"addressPrefixes": [OWN_ADDRESS_SPACE]}}});
         group.add(&own_network(group), cluster, &addresses);
         let id = own_subnet(group);
         let mut document = group.resource(&id, &Value::Null, &json!({"properties": subnet}));

@@ -1,8 +1,8 @@
 //! The way out of a cluster: its load balancer or NAT gateway, and their public addresses.
 
 use super::Group;
-use crate::arm::{Document, ResourceId};
-use serde_json::{Value, json};
+use crate::arm::ResourceId;
+use crate::json::{Value, json};
 use std::net::{Ipv4Addr, Ipv6Addr};
 
 const LOAD_BALANCER: &str = "properties.networkProfile.loadBalancerProfile";

@@ -3,10 +3,10 @@
 use super::super::defaults::identity::KUBELET;
 use super::super::defaults::pool::is_stopped;
 use super::{Group, digest, eight_digits, network};
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
+use crate::json::{Value, json};
 use crate::resource::Plan;
 use crate::world::World;
-use serde_json::{Value, json};
 
 const BUILT_FROM: &str = "_armlet.scaleSetBuiltFrom";
 

@@ -4,10 +4,9 @@ use super::super::defaults::addons::{addon, setting};
 use super::super::pool::POOL;
 use super::ERROR_CODES;
 use super::busy::is_one_of;
-use crate::arm::{Document, same_value};
+use crate::json::{Value, same_value};
 use crate::providers::features::provider_registered;
 use crate::resource::{Change, Rule, Verdict, refuse_field};
-use serde_json::Value;
 
 const WORKSPACE: &str = "properties.addonProfiles.omsagent.config.logAnalyticsWorkspaceResourceID";
 const DNS_ZONES: &str = "properties.ingressProfile.webAppRouting.dnsZoneResourceIds";

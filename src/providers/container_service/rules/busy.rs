@@ -4,10 +4,10 @@ use super::super::actions::never_provisioned;
 use super::super::defaults::pool::is_stopped;
 use super::super::pool::POOL as POOL_TYPE;
 use super::addons;
-use crate::arm::{ArmError, Document};
+use crate::arm::ArmError;
+use crate::json::Value;
 use crate::resource::{Change, PROVISIONING_STATE, ResourceType, Rule, Verdict, refuse, refuse_field};
 use crate::world::{Operation, World};
-use serde_json::Value;
 
 const NOT_ALLOWED: &str = "https://github.com/MicrosoftDocs/SupportArticles-docs/blob/main/support/azure/azure-kubernetes/create-upgrade-delete/operationnotallowed.md";
 const PREEMPTION: &str = "https://github.com/MicrosoftDocs/SupportArticles-docs/blob/main/support/azure/azure-kubernetes/error-codes/aksoperationpreempted-error.md";

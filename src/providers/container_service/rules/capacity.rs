@@ -1,11 +1,11 @@
 //! VM sizes, zones and quotas.
 
 use super::pools::{is_system, nodes, surge};
-use crate::arm::{Document, ResourceId, closest};
+use crate::arm::{ResourceId, closest};
+use crate::json::Value;
 use crate::providers::container_service::{cluster, pool, vm_sizes};
 use crate::providers::regions;
 use crate::resource::{Change, Limit, Rule, Verdict, refuse, refuse_field, warn};
-use serde_json::Value;
 
 const AVAILABILITYZONENOTSUPPORTED_PAGE: &str = "https://github.com/MicrosoftDocs/SupportArticles-docs/blob/main/support/azure/azure-kubernetes/error-codes/availabilityzonenotsupported-error.md";
 const QUOTAS_SKUS_REGIONS_PAGE: &str = "https://github.com/MicrosoftDocs/azure-aks-docs/blob/fb060abe6a8fef960d4c487b543bf7b1e97808fe/articles/aks/quotas-skus-regions.md";

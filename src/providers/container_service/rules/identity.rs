@@ -1,12 +1,12 @@
 //! The identities of a cluster's control plane and its kubelet.
 
 use super::ERROR_CODES;
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
+use crate::json::Value;
 use crate::providers::authorization;
 use crate::providers::managed_identity::identity::IDENTITY;
 use crate::resource::{Change, Rule, Verdict, refuse, refuse_field, warn};
 use http::Method;
-use serde_json::Value;
 
 pub const AKS_CHANGELOG: &str =
     "https://github.com/Azure/AKS/blob/8d1c890900df47080a5a3a0de0ad06da110af845/CHANGELOG.md";

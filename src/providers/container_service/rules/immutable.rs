@@ -5,10 +5,10 @@ use super::ERROR_CODES;
 use super::FAQ_PAGE;
 use super::SERVICECIDROVERLAPEXISTINGSUBNETSCIDR_PAGE;
 use super::SPOT_NODE_POOL_PAGE;
-use crate::arm::{Document, same_value, squash};
+use crate::arm::squash;
+use crate::json::{Value, same_value};
 use crate::providers::features;
 use crate::resource::{Change, Rule, Verdict, refuse_field};
-use serde_json::Value;
 
 const KUBERNETES_CLUSTER_RESOURCE: &str = "https://github.com/hashicorp/terraform-provider-azurerm/blob/69697b7fe6a923fc89e88f386bc95c3ed1ee2ec6/internal/services/containers/kubernetes_cluster_resource.go";
 

@@ -3,7 +3,6 @@
 use super::ERROR_CODES;
 use super::FAQ_PAGE;
 use super::pools::invalid;
-use crate::arm::Document;
 use crate::resource::{Change, Rule, Verdict, refuse_field};
 
 const INVALIDPARAMETER_PAGE: &str = "https://github.com/MicrosoftDocs/SupportArticles-docs/blob/main/support/azure/azure-kubernetes/error-codes/invalidparameter-error.md";

@@ -1,7 +1,7 @@
 //! Network plugins and policies, outbound types, and access to the API server.
 
 use super::ERROR_CODES;
-use crate::arm::{Document, same_value};
+use crate::json::same_value;
 use crate::resource::{Change, Rule, Verdict, refuse_field};
 
 const API_SERVER_AUTHORIZED_IP_RANGES_PAGE: &str = "https://github.com/MicrosoftDocs/azure-aks-docs/blob/fb060abe6a8fef960d4c487b543bf7b1e97808fe/articles/aks/api-server-authorized-ip-ranges.md";

@@ -2,9 +2,8 @@
 
 use super::ERROR_CODES;
 use super::identity::{self, ID_MALFORMED, LOOKUP_FAILS};
-use crate::arm::Document;
+use crate::json::Value;
 use crate::resource::{Change, Rule, Verdict, refuse_field};
-use serde_json::Value;
 
 const DOCS: &str =
     "https://github.com/MicrosoftDocs/azure-aks-docs/blob/main/articles/aks/use-azure-ad-pod-identity.md";

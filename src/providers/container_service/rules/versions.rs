@@ -1,9 +1,8 @@
 //! Kubernetes versions and upgrades. Only a version that the request changes is judged.
 
-use crate::arm::Document;
+use crate::json::Value;
 use crate::providers::container_service::versions::{self, MAX_SKEW, Standing, Version, standing};
 use crate::resource::{Change, Draft, Rule, Verdict, refuse_field, warn};
-use serde_json::Value;
 
 const AKS_UPGRADE_BLOCKED_PAGE: &str = "https://github.com/MicrosoftDocs/SupportArticles-docs/blob/main/support/azure/azure-kubernetes/error-codes/aks-upgrade-blocked.md";
 const AUTO_UPGRADE_CLUSTER_PAGE: &str = "https://github.com/MicrosoftDocs/azure-aks-docs/blob/fb060abe6a8fef960d4c487b543bf7b1e97808fe/articles/aks/auto-upgrade-cluster.md";

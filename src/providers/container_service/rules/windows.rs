@@ -2,7 +2,6 @@
 
 use super::ERROR_CODES;
 use super::identity::AKS_CHANGELOG;
-use crate::arm::Document;
 use crate::resource::{Change, Rule, Verdict, refuse_field};
 use jiff::civil::{Date, date};
 

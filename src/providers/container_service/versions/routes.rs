@@ -2,13 +2,13 @@
 
 use super::calendar::{self, Release};
 use super::{MAX_SKEW, Standing, Version, standing, upgrades};
-use crate::arm::{ArmError, Document, ErrorShape, ResourceId};
+use crate::arm::{ArmError, ErrorShape, ResourceId};
+use crate::json::{Map, Value, json};
 use crate::providers::container_service::{defaults::node_image, not_found, pool::POOL, vm_sizes};
 use crate::providers::regions::{self, Region};
 use crate::resource::{Call, Outcome, Route};
 use crate::world::World;
 use jiff::civil::Date;
-use serde_json::{Map, Value, json};
 
 pub const ROUTES: &[Route] = &[
     Route::get("Microsoft.ContainerService/locations/{}/kubernetesVersions", kubernetes_versions),
@@ -48,7 +48,7 @@ fn kubernetes_versions(call: &Call) -> Result<Outcome, ArmError> {
         let mut item = json!({
             "version": format!("1.{}", release.minor),
             "capabilities": {"supportPlan": plans},
-            "patchVersions": patches.collect::<Map<_, _>>(),
+            "patchVersions": patches.collect::<Map>(),
         });
         item.set("isDefault", (release.minor == calendar::default_minor(day)).then_some(true));
         item.set("isPreview", release.is_preview(day).then_some(true));

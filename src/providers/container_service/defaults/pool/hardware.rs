@@ -2,10 +2,9 @@
 
 use super::super::super::vm_sizes;
 use super::virtual_machines;
-use crate::arm::Document;
+use crate::json::Value;
 use crate::resource::Write;
 use jiff::civil::date;
-use serde_json::Value;
 
 /// The smallest ephemeral disk that Azure chooses by itself.
 const USUAL_DISK_GB: i64 = 128;

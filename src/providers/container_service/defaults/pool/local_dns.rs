@@ -1,8 +1,7 @@
 //! A pool's LocalDNS profile.
 
-use crate::arm::Document;
+use crate::json::{Value, json};
 use crate::resource::Write;
-use serde_json::{Value, json};
 
 pub fn prepare(write: &Write, pool: &mut Value) {
     super::keep_fields(write, pool, "properties.localDNSProfile", &["mode"]);

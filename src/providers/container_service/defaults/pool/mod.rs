@@ -8,10 +8,9 @@ pub(super) use hardware::Hardware;
 
 use super::cluster::running_version;
 use super::{Dated, automatic, drop_empty, fill_dated, keep_fields, network, node_image};
-use crate::arm::{Document, same_value};
+use crate::json::{Value, json, same_value};
 use crate::resource::{PROVISIONING_STATE, Write};
 use jiff::civil::date;
-use serde_json::{Value, json};
 
 const DEFAULTS: &[Dated] = &[
     Dated::always("properties.type", || json!("VirtualMachineScaleSets")),
@@ -170,9 +169,9 @@ fn priority(pool: &mut Value) {
     }
     pool.fill("properties.scaleSetEvictionPolicy", "Delete");
     pool.fill("properties.spotMaxPrice", -1);
-    pool.fill("properties.nodeLabels", json!({}));
-    if let Some(Value::Object(labels)) = pool.at_mut("properties.nodeLabels") {
-        labels.entry("kubernetes.azure.com/scalesetpriority").or_insert("spot".into());
+    let label = pool.slot("properties").slot("nodeLabels").slot("kubernetes.azure.com/scalesetpriority");
+    if label.is_null() {
+        *label = "spot".into();
     }
     add_taint(pool, "kubernetes.azure.com/scalesetpriority=spot:NoSchedule");
 }

@@ -1,8 +1,7 @@
 //! Pools of single virtual machines, whose sizes and counts stand in `virtualMachinesProfile`.
 
-use crate::arm::Document;
+use crate::json::{Value, json};
 use crate::resource::Write;
-use serde_json::{Value, json};
 
 const MANUAL: &str = "properties.virtualMachinesProfile.scale.manual";
 const STATUS: &str = "properties.virtualMachineNodesStatus";

@@ -2,9 +2,8 @@
 
 use super::super::ERROR_CODES;
 use super::{MODE, invalid, is_system};
-use crate::arm::Document;
+use crate::json::Value;
 use crate::resource::{Change, Rule, Verdict, refuse_field};
-use serde_json::Value;
 
 const CONCEPTS_NETWORK_IP_ADDRESS_PLANNING_PAGE: &str = "https://github.com/MicrosoftDocs/azure-aks-docs/blob/fb060abe6a8fef960d4c487b543bf7b1e97808fe/articles/aks/concepts-network-ip-address-planning.md";
 

@@ -1,7 +1,6 @@
 //! The DNS proxy that can run on each node.
 
 use super::invalid;
-use crate::arm::Document;
 use crate::resource::{Change, Rule, Verdict};
 
 const MODE_PATH: &str = "properties.localDNSProfile.mode";

@@ -7,9 +7,8 @@ mod taints;
 
 pub use counts::{most_nodes, nodes, surge};
 
-use crate::arm::Document;
+use crate::json::Value;
 use crate::resource::{Rule, Verdict, refuse_field};
-use serde_json::Value;
 
 pub const CLUSTER: &[Rule] = &[modes::CASING_IN_CLUSTER, modes::NO_SYSTEM_POOL, taints::ALL_POOLS];
 

@@ -4,9 +4,8 @@ use super::super::CREATE_NODE_POOLS_PAGE;
 use super::super::ERROR_CODES;
 use super::super::SPOT_NODE_POOL_PAGE;
 use super::{MODE, invalid, is_system};
-use crate::arm::Document;
+use crate::json::Value;
 use crate::resource::{Change, PROVISIONING_STATE, Rule, Verdict, refuse_field};
-use serde_json::Value;
 
 const USE_SYSTEM_POOLS_PAGE: &str = "https://github.com/MicrosoftDocs/azure-aks-docs/blob/fb060abe6a8fef960d4c487b543bf7b1e97808fe/articles/aks/use-system-pools.md";
 

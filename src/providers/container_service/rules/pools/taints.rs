@@ -2,7 +2,6 @@
 
 use super::super::immutable::not_allowed;
 use super::{MODE, is_system};
-use crate::arm::Document;
 use crate::resource::{Change, Rule, Verdict, refuse_field};
 use jiff::civil::{Date, date};
 

@@ -5,11 +5,10 @@ mod subnets;
 
 use super::ERROR_CODES;
 use super::network::PLUGIN;
-use crate::arm::Document;
+use crate::json::Value;
 use crate::providers::network::overlap;
 use crate::resource::{Change, Rule, Verdict, refuse_field};
 use ipnet::IpNet;
-use serde_json::Value;
 use std::net::IpAddr;
 
 const DNSSERVICEIPOUTOFSERVICECIDR_PAGE: &str = "https://github.com/MicrosoftDocs/SupportArticles-docs/blob/main/support/azure/azure-kubernetes/error-codes/dnsserviceipoutofservicecidr-error.md";

@@ -3,11 +3,10 @@
 use super::super::network::{NODE_SUBNET, PLUGIN};
 use super::super::pools::{most_nodes, nodes, surge};
 use super::{PLUGIN_MODE, POD_RANGE, pod_ranges};
-use crate::arm::Document;
+use crate::json::Value;
 use crate::providers::network;
 use crate::resource::{Change, Rule, Verdict, refuse_field};
 use ipnet::IpNet;
-use serde_json::Value;
 
 /// Azure keeps these of every subnet range for itself.
 const RESERVED_ADDRESSES: u64 = 5;

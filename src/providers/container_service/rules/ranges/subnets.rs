@@ -4,12 +4,12 @@ use super::super::ERROR_CODES;
 use super::super::SERVICECIDROVERLAPEXISTINGSUBNETSCIDR_PAGE;
 use super::super::network::{NODE_SUBNET, OUTBOUND, has_own_network};
 use super::{POD_RANGE, SERVICE_RANGE, pod_ranges, service_ranges};
-use crate::arm::{Document, ResourceId};
+use crate::arm::ResourceId;
+use crate::json::Value;
 use crate::providers::network::{self, overlap};
 use crate::resource::{Change, Rule, Verdict, refuse_field};
 use crate::world::World;
 use ipnet::IpNet;
-use serde_json::Value;
 
 const SUBNETISDELEGATED_PAGE: &str = "https://github.com/MicrosoftDocs/SupportArticles-docs/blob/main/support/azure/azure-kubernetes/error-codes/subnetisdelegated-error.md";
 

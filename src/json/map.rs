@@ -1,0 +1,177 @@
+//! A JSON object: its entries in key order, in one allocation that copies share.
+
+use super::{Text, Value};
+use ecow::EcoVec;
+use std::hash::{Hash, Hasher};
+
+/// Adding or removing one key moves those after it, so what a client sent goes in by `extend` and out by `retain`.
+#[derive(Clone, Debug)]
+pub struct Map<V = Value>(EcoVec<Entry<V>>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Entry<V> {
+    head: u64,
+    key: Text,
+    value: V,
+}
+
+impl<V> Entry<V> {
+    fn new(key: Text, value: V) -> Self {
+        Self { head: head(&key), key, value }
+    }
+}
+
+/// A key's first eight bytes, as a number that sorts as they do. It settles nearly every comparison.
+fn head(key: &str) -> u64 {
+    match key.as_bytes().first_chunk() {
+        Some(first) => u64::from_be_bytes(*first),
+        None => key.bytes().rev().fold(0, |head, byte| head >> 8 | u64::from(byte) << 56),
+    }
+}
+
+impl<V> Map<V> {
+    pub const ENTRY_BYTES: usize = size_of::<Entry<V>>();
+
+    pub const fn new() -> Self {
+        Self(EcoVec::new())
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Where `key` is, or else where it belongs.
+    #[inline]
+    fn find(&self, key: &str) -> Result<usize, usize> {
+        let head = head(key);
+        let first = self.0.partition_point(|entry| entry.head < head);
+        match self.0.get(first).filter(|entry| entry.head == head) {
+            None => Err(first),
+            Some(entry) if entry.key == key => Ok(first),
+            Some(_) => self.0.binary_search_by(|entry| entry.head.cmp(&head).then_with(|| entry.key.as_str().cmp(key))),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, key: &str) -> Option<&V> {
+        Some(&self.0.get(self.find(key).ok()?)?.value)
+    }
+
+    pub fn get_key_value(&self, key: &str) -> Option<(&Text, &V)> {
+        self.0.get(self.find(key).ok()?).map(|entry| (&entry.key, &entry.value))
+    }
+
+    pub fn contains_key(&self, key: &str) -> bool {
+        self.find(key).is_ok()
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&Text, &V)> + Clone {
+        self.0.iter().map(|entry| (&entry.key, &entry.value))
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &Text> {
+        self.0.iter().map(|entry| &entry.key)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &V> {
+        self.0.iter().map(|entry| &entry.value)
+    }
+}
+
+impl<V: Clone> Map<V> {
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut V> {
+        let position = self.find(key).ok()?;
+        Some(&mut self.0.make_mut().get_mut(position)?.value)
+    }
+
+    /// The value under `key`, which is added with the default if it is absent.
+    pub fn slot(&mut self, key: &str) -> &mut V
+    where
+        V: Default,
+    {
+        let position = self.find(key).unwrap_or_else(|position| {
+            self.0.insert(position, Entry::new(key.into(), V::default()));
+            position
+        });
+        &mut self.0.make_mut()[position].value
+    }
+
+    /// Returns the value that it replaces.
+    pub fn insert(&mut self, key: Text, value: V) -> Option<V> {
+        match self.find(&key) {
+            Ok(position) => Some(std::mem::replace(&mut self.0.make_mut()[position].value, value)),
+            Err(position) => {
+                self.0.insert(position, Entry::new(key, value));
+                None
+            }
+        }
+    }
+
+    pub fn remove(&mut self, key: &str) -> Option<V> {
+        Some(self.0.remove(self.find(key).ok()?).value)
+    }
+
+    pub fn retain(&mut self, mut keep: impl FnMut(&Text, &mut V) -> bool) {
+        self.0.retain(|entry| keep(&entry.key, &mut entry.value));
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&Text, &mut V)> {
+        self.0.make_mut().iter_mut().map(|entry| (&entry.key, &mut entry.value))
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut V> {
+        self.iter_mut().map(|(_, value)| value)
+    }
+
+    pub fn into_entries(self) -> impl Iterator<Item = (Text, V)> {
+        self.0.into_iter().map(|entry| (entry.key, entry.value))
+    }
+}
+
+/// Of two entries with one key, the later stays.
+impl<K: Into<Text>, V: Clone> Extend<(K, V)> for Map<V> {
+    fn extend<I: IntoIterator<Item = (K, V)>>(&mut self, entries: I) {
+        let before = self.len();
+        self.0.extend(entries.into_iter().map(|(key, value)| Entry::new(key.into(), value)));
+        if self.len() == before {
+            return;
+        }
+        self.0.make_mut().sort_by(|a, b| a.head.cmp(&b.head).then_with(|| a.key.cmp(&b.key)));
+        let repeats = |a: &Entry<V>, b: &Entry<V>| a.head == b.head && a.key == b.key;
+        if self.0.array_windows().any(|[a, b]| repeats(a, b)) {
+            self.0 = self.0.chunk_by(repeats).filter_map(<[_]>::last).cloned().collect();
+        }
+    }
+}
+
+impl<K: Into<Text>, V: Clone> FromIterator<(K, V)> for Map<V> {
+    fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
+        let mut map = Self::new();
+        map.extend(entries);
+        map
+    }
+}
+
+impl<V> Default for Map<V> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<V: Eq> PartialEq for Map<V> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0.as_slice(), other.0.as_slice()) || self.0 == other.0
+    }
+}
+
+impl<V: Eq> Eq for Map<V> {}
+
+impl<V: Hash> Hash for Map<V> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.hash(hasher);
+    }
+}

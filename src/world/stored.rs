@@ -1,0 +1,60 @@
+//! A document as it is kept.
+
+use crate::arm::to_bytes;
+use crate::json::Value;
+use bytes::Bytes;
+
+/// A larger tree goes to text at once.
+const LARGEST_TREE: usize = 128 << 10;
+
+/// Cheap to copy in either form.
+#[derive(Clone)]
+pub enum Stored {
+    /// Just written, so the next request will most likely read it or write it again. With its size in memory.
+    Tree(Value, usize),
+    /// At rest, in a third of the space.
+    Text(Bytes),
+}
+
+impl Stored {
+    pub fn new(document: Value) -> Self {
+        match document.heap_bytes() {
+            size @ ..=LARGEST_TREE => Self::Tree(document, size),
+            _ => Self::Text(to_bytes(&document)),
+        }
+    }
+
+    pub fn document(&self) -> Value {
+        match self {
+            Self::Tree(document, _) => document.clone(),
+            Self::Text(bytes) => serde_json::from_slice(bytes).unwrap_or_default(),
+        }
+    }
+
+    pub fn bytes(&self) -> Bytes {
+        match self {
+            Self::Tree(document, _) => to_bytes(document),
+            Self::Text(bytes) => bytes.clone(),
+        }
+    }
+
+    pub fn memory(&self) -> usize {
+        match self {
+            Self::Tree(_, size) => *size,
+            Self::Text(bytes) => bytes.len(),
+        }
+    }
+
+    pub(super) fn rest(&mut self) {
+        *self = Self::Text(self.bytes());
+    }
+}
+
+impl PartialEq for Stored {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Tree(own, _), Self::Tree(other, _)) => own == other,
+            _ => self.bytes() == other.bytes(),
+        }
+    }
+}
