@@ -42,6 +42,15 @@ steps:
     from: vault
 ---
 version: 1
+name: a vault that goes with its group is kept as deleted too
+steps:
+  - put: $group/providers/Microsoft.KeyVault/vaults/secrets
+    body: {location: $location}
+  - delete: $group
+  - get: $subscription/providers/Microsoft.KeyVault/deletedVaults
+    expect: {body: {value: [{name: secrets}]}}
+---
+version: 1
 name: access policies are added and removed by the permission
 vars:
   vault: $group/providers/Microsoft.KeyVault/vaults/secrets

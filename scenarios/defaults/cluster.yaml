@@ -124,3 +124,18 @@ steps:
           networkProfile: {networkDataplane: cilium, outboundType: managedNATGateway}
           addonProfiles: {azurepolicy: {enabled: true}}
           agentPoolProfiles: [{osSKU: AzureLinux, nodeTaints: ["CriticalAddonsOnly=true:NoSchedule"]}]
+---
+version: 1
+name: Azure adds its own exceptions to those of an HTTP proxy
+steps:
+  - put: $cluster
+    from: cluster
+    body: {properties: {httpProxyConfig: {httpProxy: "http://proxy:3128/", noProxy: [example.org]}}}
+    expect: {contains: {properties.httpProxyConfig.noProxy: konnectivity}}
+  - get: $cluster
+    name: created
+    expect: {contains: {properties.httpProxyConfig.noProxy: example.org}}
+  - put: $cluster
+    from: cluster
+    body: {properties: {httpProxyConfig: {httpProxy: "http://proxy:3128/", noProxy: [example.org]}}}
+    expect: {unchanged: {created: [properties.httpProxyConfig]}}

@@ -66,3 +66,5 @@ steps:
     expect: {body: {value: [{tenantId: $tenant}]}}
   - get: $other/locations
     expect: {contains: {value: {name: westeurope, displayName: West Europe}}}
+  - get: $other/locations?includeExtendedLocations=true
+    expect: {contains: {value: {type: EdgeZone, metadata: {homeLocation: westus}}}}
