@@ -56,3 +56,20 @@ steps:
   - {get: $balancer, expect: {status: 404}}
   - {put: $cluster, from: cluster}
   - get: $balancer
+---
+version: 1
+name: new tags replace the old on all that the node group holds, and a pool's own tags win
+vars:
+  nodes: $subscription/resourceGroups/MC_rg_aks_westus2
+steps:
+  - {put: $cluster, from: cluster, body: {tags: {team: blue, old: "yes"}}}
+  - {put: $pool, from: pool, body: {properties: {tags: {team: own}}}}
+  - {update: $cluster, body: {tags: {team: red, old: null}}}
+  - {get: $nodes, expect: {body: {tags: {team: red, old: null, aks-managed-cluster-name: aks}}}}
+  - get: $nodes/providers/Microsoft.Network/publicIPAddresses
+    expect: {body: {value: [{tags: {team: red, old: null, aks-managed-type: aks-slb-managed-outbound-ip}}]}}
+  - get: $nodes/providers/Microsoft.Compute/virtualMachineScaleSets
+    expect:
+      body: {value: [{tags: {team: red, old: null}}, {tags: {team: own, old: null, aks-managed-poolName: user}}]}
+  - get: $nodes/providers/Microsoft.ManagedIdentity/userAssignedIdentities
+    expect: {body: {value: [{tags: {team: null}}]}}

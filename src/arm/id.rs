@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub struct ResourceId {
     text: Arc<str>,
     key: Arc<str>,
+    pairs: usize,
     /// Which pair is the namespace, since nearly every question about an id starts there.
     namespace_position: Option<usize>,
 }
@@ -29,7 +30,13 @@ impl ResourceId {
     }
 
     fn new(text: &str) -> Self {
-        Self { key: text.to_lowercase().into(), text: text.into(), namespace_position: namespace_position(text, false) }
+        Self::of(text, &text.to_lowercase())
+    }
+
+    fn of(text: &str, key: &str) -> Self {
+        let (pairs, namespace_position) =
+            (memchr::memchr_iter(b'/', text.as_bytes()).count() / 2, namespace_position(text, false));
+        Self { text: text.into(), key: key.into(), pairs, namespace_position }
     }
 
     pub fn as_str(&self) -> &str {
@@ -72,12 +79,11 @@ impl ResourceId {
 
     /// The type as this id spells it: `Microsoft.ContainerService/managedClusters/agentPools`.
     pub fn type_name(&self) -> String {
-        let position = self.namespace_position;
-        let mut name = String::with_capacity(96) + self.namespace().unwrap_or("Microsoft.Resources");
-        let own = position.map_or_else(|| pairs(&self.text).count().saturating_sub(1), |at| at + 1);
-        for (kind, _) in pairs(&self.text).skip(own) {
-            name.extend(["/", kind]);
-        }
+        let first = self.namespace_position.unwrap_or(self.pairs.saturating_sub(1));
+        let mut own = pairs(&self.text[start_of_last(&self.text, self.pairs - first)..]);
+        let namespace = self.namespace_position.and_then(|_| own.next()).map_or("Microsoft.Resources", |pair| pair.1);
+        let mut name = String::with_capacity(96) + namespace;
+        own.for_each(|(kind, _)| name.extend(["/", kind]));
         name
     }
 
@@ -87,9 +93,17 @@ impl ResourceId {
 
     /// The parent resource or, for a top-level resource, the scope that it sits in.
     pub fn parent(&self) -> Option<Self> {
-        let kept = pairs(&self.text).count().checked_sub(1)?;
-        let top_level = kept > 0 && self.namespace_position == Some(kept - 1);
-        Some(self.first_pairs(kept - usize::from(top_level)))
+        Some(self.first_pairs(self.parent_pairs()?))
+    }
+
+    /// The parent's [key](Self::key), without making its id.
+    pub fn parent_key(&self) -> Option<&str> {
+        Some(&self.key[..start_of_last(&self.key, self.pairs - self.parent_pairs()?)])
+    }
+
+    fn parent_pairs(&self) -> Option<usize> {
+        let kept = self.pairs.checked_sub(1)?;
+        Some(kept - usize::from(kept > 0 && self.namespace_position == Some(kept - 1)))
     }
 
     /// This id, then each one that encloses it, ending with the root.
@@ -103,12 +117,12 @@ impl ResourceId {
     }
 
     pub fn child(&self, segment: &str, name: &str) -> Self {
-        Self::new(&format!("{self}/{segment}/{name}"))
+        Self::new(&[&self.text, "/", segment, "/", name].concat())
     }
 
     /// The id of a top-level resource of `type_name` in this scope.
     pub fn resource(&self, type_name: &str, name: &str) -> Self {
-        Self::new(&format!("{self}/providers/{type_name}/{name}"))
+        Self::new(&[&self.text, "/providers/", type_name, "/", name].concat())
     }
 
     /// Whether `other` is this id or lies under it.
@@ -122,8 +136,8 @@ impl ResourceId {
     }
 
     fn first_pairs(&self, count: usize) -> Self {
-        let end: usize = pairs(&self.text).take(count).map(|(kind, name)| kind.len() + name.len() + 2).sum();
-        Self::new(&self.text[..end])
+        let cut = |text| start_of_last(text, self.pairs.saturating_sub(count));
+        Self::of(&self.text[..cut(&self.text)], &self.key[..cut(&self.key)])
     }
 }
 
@@ -192,6 +206,11 @@ fn canonical(segment: &str) -> &str {
     known.into_iter().find(|word| word.eq_ignore_ascii_case(segment)).unwrap_or(segment)
 }
 
+/// Where the last `count` pairs begin.
+fn start_of_last(text: &str, count: usize) -> usize {
+    memchr::memrchr_iter(b'/', text.as_bytes()).take(2 * count).last().unwrap_or(text.len())
+}
+
 fn pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let mut segments = parts(text, b'/').skip(1);
     std::iter::from_fn(move || Some((segments.next()?, segments.next()?)))
@@ -252,6 +271,7 @@ mod tests {
             let id = Target::parse(&path).member();
             prop_assert!(id.ancestors().all(|ancestor| ancestor.contains(&id)));
             prop_assert!(id.top_level().contains(&id));
+            prop_assert_eq!(id.parent_key().map(Arc::from), id.parent().map(|parent| ResourceId::new(parent.as_str()).key));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Text, Value};
 use ecow::EcoVec;
+use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
 /// Adding or removing one key moves those after it, so what a client sent goes in by `extend` and out by `retain`.
@@ -19,13 +20,23 @@ impl<V> Entry<V> {
     fn new(key: Text, value: V) -> Self {
         Self { head: head(&key), key, value }
     }
+
+    fn order<W>(&self, other: &Entry<W>) -> Ordering {
+        self.head.cmp(&other.head).then_with(|| self.key.cmp(&other.key))
+    }
 }
 
 /// A key's first eight bytes, as a number that sorts as they do. It settles nearly every comparison.
+#[inline]
 fn head(key: &str) -> u64 {
-    match key.as_bytes().first_chunk() {
-        Some(first) => u64::from_be_bytes(*first),
-        None => key.bytes().rev().fold(0, |head, byte| head >> 8 | u64::from(byte) << 56),
+    let bytes = key.as_bytes();
+    match (bytes.first_chunk(), bytes.first_chunk(), bytes.last_chunk()) {
+        (Some(eight), _, _) => u64::from_be_bytes(*eight),
+        // The two halves overlap, and agree where they do.
+        (None, Some(first), Some(last)) => {
+            u64::from(u32::from_be_bytes(*first)) << 32 | u64::from(u32::from_be_bytes(*last)) << (64 - 8 * bytes.len())
+        }
+        _ => bytes.iter().rev().fold(0, |head, byte| head >> 8 | u64::from(*byte) << 56),
     }
 }
 
@@ -45,20 +56,46 @@ impl<V> Map<V> {
     }
 
     /// Where `key` is, or else where it belongs.
-    #[inline]
+    #[inline(always)]
     fn find(&self, key: &str) -> Result<usize, usize> {
         let head = head(key);
         let first = self.0.partition_point(|entry| entry.head < head);
         match self.0.get(first).filter(|entry| entry.head == head) {
             None => Err(first),
-            Some(entry) if entry.key == key => Ok(first),
-            Some(_) => self.0.binary_search_by(|entry| entry.head.cmp(&head).then_with(|| entry.key.as_str().cmp(key))),
+            Some(entry) if entry.key.len() == key.len() && (key.len() <= 8 || entry.key == key) => Ok(first),
+            Some(_) => self.find_among_alike(first, key),
         }
     }
 
-    #[inline]
+    /// Searches the keys that have the head of the one at `first`.
+    #[inline(never)]
+    fn find_among_alike(&self, first: usize, key: &str) -> Result<usize, usize> {
+        let rest = &self.0[first..];
+        let alike = &rest[..rest.partition_point(|entry| entry.head == rest[0].head)];
+        alike.binary_search_by(|entry| entry.key.as_str().cmp(key)).map(|at| first + at).map_err(|at| first + at)
+    }
+
+    #[inline(always)]
     pub fn get(&self, key: &str) -> Option<&V> {
         Some(&self.0.get(self.find(key).ok()?)?.value)
+    }
+
+    /// Each entry, with what `other` has under its key. One pass over both is cheaper than a look-up for each.
+    pub fn beside<'a, W>(&'a self, other: &'a Map<W>) -> impl Iterator<Item = (&'a Text, &'a V, Option<&'a W>)> {
+        let mut theirs = other.0.as_slice();
+        self.0.iter().map(move |own| {
+            while let [first, rest @ ..] = theirs {
+                match first.order(own) {
+                    Ordering::Less => theirs = rest,
+                    Ordering::Equal => {
+                        theirs = rest;
+                        return (&own.key, &own.value, Some(&first.value));
+                    }
+                    Ordering::Greater => break,
+                }
+            }
+            (&own.key, &own.value, None)
+        })
     }
 
     pub fn get_key_value(&self, key: &str) -> Option<(&Text, &V)> {
@@ -135,16 +172,20 @@ impl<V: Clone> Map<V> {
 /// Of two entries with one key, the later stays.
 impl<K: Into<Text>, V: Clone> Extend<(K, V)> for Map<V> {
     fn extend<I: IntoIterator<Item = (K, V)>>(&mut self, entries: I) {
-        let before = self.len();
-        self.0.extend(entries.into_iter().map(|(key, value)| Entry::new(key.into(), value)));
-        if self.len() == before {
+        let mut all: Vec<_> = entries.into_iter().map(|(key, value)| Entry::new(key.into(), value)).collect();
+        if all.is_empty() {
             return;
         }
-        self.0.make_mut().sort_by(|a, b| a.head.cmp(&b.head).then_with(|| a.key.cmp(&b.key)));
-        let repeats = |a: &Entry<V>, b: &Entry<V>| a.head == b.head && a.key == b.key;
-        if self.0.array_windows().any(|[a, b]| repeats(a, b)) {
-            self.0 = self.0.chunk_by(repeats).filter_map(<[_]>::last).cloned().collect();
-        }
+        all.splice(..0, std::mem::take(&mut self.0));
+        all.sort_by(Entry::order);
+        all.dedup_by(|later, kept| {
+            let repeats = later.order(kept).is_eq();
+            if repeats {
+                std::mem::swap(later, kept);
+            }
+            repeats
+        });
+        self.0 = all.into();
     }
 }
 

@@ -44,6 +44,7 @@ pub enum Value {
 pub const NULL: &Value = &Value::Null;
 
 impl Value {
+    #[inline(always)]
     pub fn get(&self, key: &str) -> Option<&Self> {
         self.as_object()?.get(key)
     }

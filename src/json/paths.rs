@@ -7,8 +7,12 @@ use super::{Map, NULL, Text, Value};
 /// Write each path whole, from the resource's root: a test looks up every such literal in the schemas.
 impl Value {
     /// The value at `path`, or null.
+    #[inline(never)]
     pub fn at(&self, path: &str) -> &Self {
-        parts(path, b'.').try_fold(self, Self::get).unwrap_or(NULL)
+        // Nearly every path starts so, and a constant key is found in a few instructions.
+        let (start, rest) =
+            path.strip_prefix("properties.").map_or((Some(self), path), |rest| (self.get("properties"), rest));
+        start.and_then(|start| parts(rest, b'.').try_fold(start, Self::get)).unwrap_or(NULL)
     }
 
     /// For paths that users write: with list positions, as in `properties.agentPoolProfiles.0.count`, and with keys
@@ -102,7 +106,7 @@ pub fn parts(text: &str, separator: u8) -> impl Iterator<Item = &str> {
     let mut rest = Some(text);
     std::iter::from_fn(move || {
         let text = rest?;
-        let end = text.bytes().position(|byte| byte == separator).unwrap_or(text.len());
+        let end = memchr::memchr(separator, text.as_bytes()).unwrap_or(text.len());
         rest = text.get(end + 1..);
         text.get(..end)
     })

@@ -2,7 +2,7 @@
 
 use super::{Change, Plan, Rule, Write};
 use crate::arm::{ApiVersion, ArmError, ErrorShape, ResourceId};
-use crate::json::{Value, json};
+use crate::json::Value;
 use crate::spec::{self, Fit, Schema};
 use crate::world::{Operation, Resource, World};
 use std::time::Duration;
@@ -115,7 +115,7 @@ impl Inline {
     }
 
     pub fn to_child(&self, mut item: Value) -> Value {
-        if self.flat { json!({"name": item.unset("name"), "properties": item}) } else { item }
+        if self.flat { Value::from_iter([("name", item.unset("name")), ("properties", item)]) } else { item }
     }
 }
 

@@ -51,8 +51,8 @@ impl Node {
     pub fn carry_over(&self, old: &Value, new: &mut Value) {
         let (Shape::Object(fields), Value::Object(old), Value::Object(new)) = (&self.shape, old, new) else { return };
         let mut carried = Vec::new();
-        for (key, was) in old.iter() {
-            match fields.get(key) {
+        for (key, was, field) in old.beside(fields) {
+            match field {
                 Some(field) if !field.read_only => {
                     if let Some(now) = was.is_object().then(|| new.get_mut(key)).flatten() {
                         field.carry_over(was, now);
@@ -75,38 +75,28 @@ impl Node {
         });
     }
 
-    /// Removes the fields of objects, at any depth, that are `unwanted`. That gets `None` for an unknown field.
-    /// It looks before it writes, so that the objects which lose nothing stay shared.
     fn remove(&self, value: &mut Value, unwanted: &impl Fn(Option<&Self>, &str, &Value) -> bool) {
-        if !self.holds(value, unwanted) {
-            return;
-        }
-        match (&self.shape, value) {
-            (Shape::Object(fields), Value::Object(map)) => map.retain(|key, item| {
-                let field = fields.get(key);
-                let stays = !unwanted(field, key, item);
-                if stays {
-                    field.unwrap_or(&UNKNOWN).remove(item, unwanted);
-                }
-                stays
-            }),
-            (Shape::Map(node), Value::Object(map)) => map.values_mut().for_each(|item| node.remove(item, unwanted)),
-            (Shape::List(node), Value::Array(items)) => items.iter_mut().for_each(|item| node.remove(item, unwanted)),
-            (Shape::Object(_), Value::Array(items)) => items.iter_mut().for_each(|item| self.remove(item, unwanted)),
-            _ => {}
+        if let Some(rest) = self.without(value, unwanted) {
+            *value = rest;
         }
     }
 
-    fn holds(&self, value: &Value, unwanted: &impl Fn(Option<&Self>, &str, &Value) -> bool) -> bool {
+    /// `value` less the fields, at any depth, that are `unwanted`. That gets `None` for an unknown field.
+    /// `None` if there are none, so that what loses nothing stays shared.
+    fn without(&self, value: &Value, unwanted: &impl Fn(Option<&Self>, &str, &Value) -> bool) -> Option<Value> {
+        let edit = |node: &Self, item: &Value| node.without(item, unwanted).map_or(Edit::Keep, Edit::Replace);
         match (&self.shape, value) {
-            (Shape::Object(fields), Value::Object(map)) => map.iter().any(|(key, item)| {
-                let field = fields.get(key);
-                unwanted(field, key, item) || field.unwrap_or(&UNKNOWN).holds(item, unwanted)
-            }),
-            (Shape::Map(node), Value::Object(map)) => map.values().any(|item| node.holds(item, unwanted)),
-            (Shape::List(node), Value::Array(items)) => items.iter().any(|item| node.holds(item, unwanted)),
-            (Shape::Object(_), Value::Array(items)) => items.iter().any(|item| self.holds(item, unwanted)),
-            _ => false,
+            (Shape::Object(fields), Value::Object(map)) => {
+                let edits = map.beside(fields).map(|(key, item, field)| match unwanted(field, key, item) {
+                    true => Edit::Remove,
+                    false => edit(field.unwrap_or(&UNKNOWN), item),
+                });
+                edited(value, edits)
+            }
+            (Shape::Map(node), Value::Object(map)) => edited(value, map.values().map(|item| edit(node, item))),
+            (Shape::List(node), Value::Array(items)) => edited(value, items.iter().map(|item| edit(node, item))),
+            (Shape::Object(_), Value::Array(items)) => edited(value, items.iter().map(|item| edit(self, item))),
+            _ => None,
         }
     }
 
@@ -120,6 +110,34 @@ impl Node {
             _ => false,
         }
     }
+}
+
+enum Edit {
+    Keep,
+    Replace(Value),
+    Remove,
+}
+
+/// A copy of an object or a list, with one edit for each of its items. `None` if all are kept.
+fn edited(value: &Value, edits: impl Iterator<Item = Edit>) -> Option<Value> {
+    let changes: Vec<_> = edits.enumerate().filter(|(_, edit)| !matches!(edit, Edit::Keep)).collect();
+    let mut copy = (!changes.is_empty()).then(|| value.clone())?;
+    let (mut changes, mut positions) = (changes.into_iter().peekable(), 0..);
+    let mut apply = |item: &mut Value| {
+        let position = positions.next();
+        match changes.next_if(|(at, _)| Some(*at) == position) {
+            Some((_, Edit::Remove)) => return false,
+            Some((_, Edit::Replace(rest))) => *item = rest,
+            _ => {}
+        }
+        true
+    };
+    match &mut copy {
+        Value::Object(map) => map.retain(|_, item| apply(item)),
+        Value::Array(items) => items.retain_mut(apply),
+        _ => {}
+    }
+    Some(copy)
 }
 
 /// azurerm sends 0 for a drain timeout that was not set, and Azure takes it although the minimum is 1.

@@ -155,7 +155,7 @@ impl Store {
         for shown in referenced.clone() {
             shown.rendered.take();
         }
-        for parent in referenced.chain([resource]).filter_map(|child| self.get(&child.id.parent()?)) {
+        for parent in referenced.chain([resource]).filter_map(|child| self.resources.get(child.id.parent_key()?)) {
             parent.rendered.take();
         }
     }
@@ -163,5 +163,5 @@ impl Store {
 
 /// `0` is the character after `/`.
 fn bounds(scope: &ResourceId) -> (Key, Key) {
-    (format!("{}/", scope.key()).into(), format!("{}0", scope.key()).into())
+    ([scope.key(), "/"].concat().into(), [scope.key(), "0"].concat().into())
 }

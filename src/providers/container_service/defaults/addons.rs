@@ -7,6 +7,7 @@ use super::{drop_empty, fill_within, location};
 use crate::json::{Text, Value, json};
 use crate::resource::Write;
 use jiff::civil::date;
+use std::collections::HashSet;
 
 const ADDONS: &str = "properties.addonProfiles";
 const INSIGHTS: &str = "properties.azureMonitorProfile.containerInsights";
@@ -63,9 +64,7 @@ pub fn needs_identity(name: &str, addon: &Value) -> bool {
 }
 
 pub(super) fn prepare(write: &Write, cluster: &mut Value) {
-    for (name, profile) in write.before().entries(ADDONS) {
-        fill(cluster, name, profile.clone());
-    }
+    keep_omitted(write, cluster);
     drop_empty(cluster, &[ADDONS]);
     all_mut(cluster).for_each(|(_, addon)| drop_empty(addon, &["config"]));
     container_insights(write, cluster);
@@ -75,6 +74,13 @@ pub(super) fn prepare(write: &Write, cluster: &mut Value) {
     http_routing(write, cluster);
     app_routing(write, cluster);
     service_mesh(write, cluster);
+}
+
+fn keep_omitted(write: &Write, cluster: &mut Value) {
+    let sent: HashSet<String> = cluster.entries(ADDONS).map(|(name, _)| name.to_ascii_lowercase().into()).collect();
+    let omitted = write.before().entries(ADDONS).filter(|(name, _)| !sent.contains(name.to_ascii_lowercase().as_str()));
+    let all: Value = cluster.entries(ADDONS).chain(omitted).map(|(name, addon)| (name, addon.clone())).collect();
+    cluster.set(ADDONS, all);
 }
 
 /// `containerInsights` and the `omsagent` add-on are one feature. Whichever a request changes, the other follows.

@@ -2,7 +2,7 @@
 
 use super::{drop_empty, keep_fields};
 use crate::arm::ResourceId;
-use crate::json::{Value, json};
+use crate::json::{Map, Value};
 use crate::resource::Write;
 use crate::world::World;
 
@@ -16,7 +16,7 @@ pub fn prepare(write: &Write, cluster: &mut Value) {
     control_plane(write, cluster);
     kubelet(write, cluster);
     if is_managed(cluster) {
-        cluster.set("properties.servicePrincipalProfile", json!({"clientId": "msi"}));
+        cluster.set("properties.servicePrincipalProfile", Value::from_iter([("clientId", "msi")]));
     }
 }
 
@@ -46,7 +46,9 @@ fn control_plane(write: &Write, cluster: &mut Value) {
 /// Terraform replaces a cluster whose kubelet identity reads back in any other way than it was first sent.
 fn kubelet(write: &Write, cluster: &mut Value) {
     if let Some(Value::Object(profile)) = cluster.at_mut("properties.identityProfile") {
-        let entries = std::mem::take(profile).into_entries().filter(|(_, identity)| *identity != json!({}));
+        let entries = std::mem::take(profile)
+            .into_entries()
+            .filter(|(_, identity)| !identity.as_object().is_some_and(Map::is_empty));
         profile.extend(entries.map(|(key, identity)| (key.to_lowercase(), identity)));
     }
     keep_fields(write, cluster, "properties.identityProfile", &[]);

@@ -67,8 +67,8 @@ fn keep_fields(write: &Write, document: &mut Value, path: &str, except: &[&str])
     let Some(Value::Object(new)) = document.at_mut(path) else {
         return document.keep(path, write.old);
     };
-    let omitted = old.iter().filter(|(key, _)| !new.contains_key(key) && !except.contains(&key.as_str()));
-    let omitted: Vec<_> = omitted.map(|(key, value)| (key, value.clone())).collect();
+    let omitted = old.beside(new).filter(|(key, _, sent)| sent.is_none() && !except.contains(&key.as_str()));
+    let omitted: Vec<_> = omitted.map(|(key, value, _)| (key.clone(), value.clone())).collect();
     new.extend(omitted);
 }
 

@@ -4,7 +4,7 @@ use super::super::defaults::addons;
 use super::super::defaults::identity::{KUBELET, is_managed};
 use super::Group;
 use crate::arm::ResourceId;
-use crate::json::{Value, json};
+use crate::json::Value;
 use crate::providers::managed_identity::identity::{IDENTITY, existing_or_new};
 
 /// Profiles that get an identity while they are enabled, and how its name starts.
@@ -39,11 +39,8 @@ pub fn link(group: &mut Group, cluster: &mut Value) {
 /// Makes sure of the identity, and returns it as a cluster shows it.
 fn provide(group: &mut Group, id: ResourceId) -> Value {
     let identity = existing_or_new(group.world, &id, &group.location);
-    let shown = json!({
-        "resourceId": identity["id"],
-        "clientId": identity.at("properties.clientId"),
-        "objectId": identity.at("properties.principalId"),
-    });
+    let fields = [("clientId", "properties.clientId"), ("objectId", "properties.principalId"), ("resourceId", "id")];
+    let shown = fields.into_iter().map(|(key, path)| (key, identity.at(path).clone())).collect();
     group.wanted.push((id, identity));
     shown
 }

@@ -4,6 +4,7 @@ mod identities;
 mod network;
 mod outbound;
 mod scale_set;
+mod tags;
 
 pub use network::{BROUGHT_NETWORK, OWN_ADDRESS_SPACE};
 pub use scale_set::{follow_pool, name as scale_set_name};
@@ -14,7 +15,7 @@ use crate::json::{Value, json};
 use crate::providers::resources::groups::managed_group;
 use crate::resource::Plan;
 use crate::world::World;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 
 /// A digest of what the group was last built from, and how many resources that made.
 const BUILT_FROM: &str = "_armlet.nodeGroup.builtFrom";
@@ -22,7 +23,6 @@ const SIZE: &str = "_armlet.nodeGroup.size";
 
 /// The fields of a cluster that decide what the group holds, beside its add-ons.
 const INPUTS: &[&str] = &[
-    "tags",
     "identity.type",
     identity::KUBELET,
     "properties.privateFQDN",
@@ -43,11 +43,13 @@ pub fn was_built(cluster: &Value) -> bool {
 pub fn follow_cluster(world: &World, cluster_id: &ResourceId, cluster: &mut Value, plan: &mut Plan) {
     let Some(mut group) = Group::of(world, cluster_id, cluster) else { return };
     identities::link(&mut group, cluster);
-    let owned = || world.resources.owned_by(cluster_id).filter(|resource| group.id.contains(&resource.id));
-    if *cluster.at(BUILT_FROM) == digest_of(cluster) && *cluster.at(SIZE) == owned().count() {
+    let owned: Vec<_> =
+        world.resources.owned_by(cluster_id).filter(|resource| group.id.contains(&resource.id)).collect();
+    let retagged = tags::note(cluster, digest(&cluster["tags"]));
+    if cluster.at(BUILT_FROM) == digest_of(cluster) && cluster.at(SIZE) == owned.len() {
+        owned.iter().filter(|_| retagged).for_each(|resource| tags::hand_down(resource, &cluster["tags"], plan));
         return;
     }
-    let before: Vec<ResourceId> = owned().map(|resource| resource.id.clone()).collect();
     let mut document = managed_group(&group.id, &group.location, cluster_id);
     document.set("tags", group.tags(cluster));
     group.wanted.insert(0, (group.id.clone(), document));
@@ -55,7 +57,12 @@ pub fn follow_cluster(world: &World, cluster_id: &ResourceId, cluster: &mut Valu
     outbound::build(&mut group, cluster);
     cluster.set(BUILT_FROM, digest_of(cluster));
     cluster.set(SIZE, group.wanted.len());
-    plan.deletes.extend(before.into_iter().filter(|id| group.wanted.iter().all(|(wanted, _)| wanted != id)));
+    plan.deletes.extend(
+        owned
+            .iter()
+            .map(|resource| resource.id.clone())
+            .filter(|id| group.wanted.iter().all(|(wanted, _)| wanted != id)),
+    );
     for (id, document) in group.wanted {
         plan.put_owned(&id, document, cluster_id);
     }
@@ -69,9 +76,7 @@ fn digest_of(cluster: &Value) -> u64 {
 }
 
 fn digest(inputs: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    inputs.hash(&mut hasher);
-    hasher.finish()
+    foldhash::quality::FixedState::default().hash_one(inputs)
 }
 
 /// A node resource group while its contents are worked out.

@@ -2,7 +2,7 @@
 
 use super::super::defaults::identity::KUBELET;
 use super::super::defaults::pool::is_stopped;
-use super::{Group, digest, eight_digits, network};
+use super::{Group, digest, eight_digits, network, tags};
 use crate::arm::ResourceId;
 use crate::json::{Value, json};
 use crate::resource::Plan;
@@ -29,9 +29,17 @@ pub fn name(world: &World, pool_id: &ResourceId, pool: &Value) -> String {
 
 pub fn follow_pool(world: &World, id: &ResourceId, pool: &mut Value, cluster: &Value, plan: &mut Plan) {
     let inputs: Vec<&Value> = INPUTS.iter().map(|path| pool.at(path)).collect();
-    let built_from = digest((inputs, cluster.at("tags"), cluster.at(KUBELET)));
-    let current = *pool.at(BUILT_FROM) == built_from && world.resources.owned_by(id).next().is_some();
-    if current || !pool.is("properties.type", "VirtualMachineScaleSets") {
+    let built_from = digest((inputs, cluster.at(KUBELET)));
+    let retagged = tags::note(pool, digest(&cluster["tags"]));
+    if let Some(scale_set) = world.resources.owned_by(id).next().filter(|_| pool.at(BUILT_FROM) == built_from) {
+        if retagged {
+            let mut both = cluster["tags"].clone();
+            pool.entries("properties.tags").for_each(|(name, value)| both.slot(name).clone_from(value));
+            tags::hand_down(scale_set, &both, plan);
+        }
+        return;
+    }
+    if !pool.is("properties.type", "VirtualMachineScaleSets") {
         return;
     }
     let cluster_id = id.top_level();
