@@ -14,7 +14,9 @@ pub use message::{Request, Response, parse_json, to_bytes};
 
 /// Regions and VM sizes compare without case or spaces.
 pub fn squash(name: &str) -> String {
-    name.chars().filter(|letter| *letter != ' ').map(|letter| letter.to_ascii_lowercase()).collect()
+    let mut name = name.to_ascii_lowercase();
+    name.retain(|letter| letter != ' ');
+    name
 }
 
 /// The candidate that `typed` most likely misspells.

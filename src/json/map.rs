@@ -1,5 +1,6 @@
 //! A JSON object: its entries in key order, in one allocation that copies share.
 
+use super::words::{head, same_rest};
 use super::{Text, Value};
 use ecow::EcoVec;
 use std::cmp::Ordering;
@@ -11,6 +12,7 @@ pub struct Map<V = Value>(EcoVec<Entry<V>>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Entry<V> {
+    /// Settles nearly every comparison of keys.
     head: u64,
     key: Text,
     value: V,
@@ -21,22 +23,12 @@ impl<V> Entry<V> {
         Self { head: head(&key), key, value }
     }
 
+    #[inline(always)]
     fn order<W>(&self, other: &Entry<W>) -> Ordering {
-        self.head.cmp(&other.head).then_with(|| self.key.cmp(&other.key))
-    }
-}
-
-/// A key's first eight bytes, as a number that sorts as they do. It settles nearly every comparison.
-#[inline]
-fn head(key: &str) -> u64 {
-    let bytes = key.as_bytes();
-    match (bytes.first_chunk(), bytes.first_chunk(), bytes.last_chunk()) {
-        (Some(eight), _, _) => u64::from_be_bytes(*eight),
-        // The two halves overlap, and agree where they do.
-        (None, Some(first), Some(last)) => {
-            u64::from(u32::from_be_bytes(*first)) << 32 | u64::from(u32::from_be_bytes(*last)) << (64 - 8 * bytes.len())
+        match self.head.cmp(&other.head) {
+            Ordering::Equal if !same_rest(&self.key, &other.key) => self.key.cmp(&other.key),
+            order => order,
         }
-        _ => bytes.iter().rev().fold(0, |head, byte| head >> 8 | u64::from(*byte) << 56),
     }
 }
 
@@ -62,7 +54,7 @@ impl<V> Map<V> {
         let first = self.0.partition_point(|entry| entry.head < head);
         match self.0.get(first).filter(|entry| entry.head == head) {
             None => Err(first),
-            Some(entry) if entry.key.len() == key.len() && (key.len() <= 8 || entry.key == key) => Ok(first),
+            Some(entry) if same_rest(&entry.key, key) => Ok(first),
             Some(_) => self.find_among_alike(first, key),
         }
     }
@@ -148,6 +140,24 @@ impl<V: Clone> Map<V> {
         }
     }
 
+    /// Adds the entries of `other` whose keys are `wanted` and not here yet.
+    pub fn fill_from(&mut self, other: &Self, mut wanted: impl FnMut(&str) -> bool) {
+        let absent = other.0.iter().zip(other.beside(self)).filter(|(_, (key, _, own))| own.is_none() && wanted(key));
+        let mut absent = absent.map(|(entry, _)| entry).collect::<Vec<_>>().into_iter().peekable();
+        if absent.len() == 0 {
+            return;
+        }
+        let mut all = EcoVec::with_capacity(self.len() + absent.len());
+        for own in std::mem::take(&mut self.0) {
+            while let Some(earlier) = absent.next_if(|entry| entry.order(&own).is_lt()) {
+                all.push(earlier.clone());
+            }
+            all.push(own);
+        }
+        all.extend(absent.cloned());
+        self.0 = all;
+    }
+
     pub fn remove(&mut self, key: &str) -> Option<V> {
         Some(self.0.remove(self.find(key).ok()?).value)
     }
@@ -169,14 +179,19 @@ impl<V: Clone> Map<V> {
     }
 }
 
-/// Of two entries with one key, the later stays.
 impl<K: Into<Text>, V: Clone> Extend<(K, V)> for Map<V> {
     fn extend<I: IntoIterator<Item = (K, V)>>(&mut self, entries: I) {
-        let mut all: Vec<_> = entries.into_iter().map(|(key, value)| Entry::new(key.into(), value)).collect();
-        if all.is_empty() {
-            return;
-        }
-        all.splice(..0, std::mem::take(&mut self.0));
+        let added: Self = entries.into_iter().collect();
+        let earlier = std::mem::replace(self, added);
+        self.fill_from(&earlier, |_| true);
+    }
+}
+
+/// Of two entries with one key, the later stays.
+impl<K: Into<Text>, V: Clone> FromIterator<(K, V)> for Map<V> {
+    fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
+        let mut all = Vec::with_capacity(16);
+        all.extend(entries.into_iter().map(|(key, value)| Entry::new(key.into(), value)));
         all.sort_by(Entry::order);
         all.dedup_by(|later, kept| {
             let repeats = later.order(kept).is_eq();
@@ -185,15 +200,7 @@ impl<K: Into<Text>, V: Clone> Extend<(K, V)> for Map<V> {
             }
             repeats
         });
-        self.0 = all.into();
-    }
-}
-
-impl<K: Into<Text>, V: Clone> FromIterator<(K, V)> for Map<V> {
-    fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
-        let mut map = Self::new();
-        map.extend(entries);
-        map
+        Self(all.into_iter().collect())
     }
 }
 

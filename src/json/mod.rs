@@ -10,10 +10,12 @@ mod paths;
 mod serde;
 #[cfg(test)]
 mod tests;
+mod words;
 
 pub use map::Map;
-pub use paths::{parts, same_value};
+pub use paths::same_value;
 pub use serde_json::Number;
+pub use words::parts;
 
 use std::fmt;
 use std::ops::Index;
@@ -92,15 +94,17 @@ impl Value {
     /// About how much memory it takes beyond its own size, if it shares none.
     pub fn heap_bytes(&self) -> usize {
         const ALLOCATION: usize = 32;
-        let of_text = |text: &Text| if text.is_inline() { 0 } else { ALLOCATION + text.len() };
-        match self {
-            Self::String(text) => of_text(text),
-            Self::Array(items) => items.iter().map(|item| size_of::<Self>() + item.heap_bytes()).sum(),
-            Self::Object(map) => {
-                let entries = map.iter().map(|(key, item)| Map::<Self>::ENTRY_BYTES + of_text(key) + item.heap_bytes());
-                ALLOCATION + entries.sum::<usize>()
-            }
+        let within = |item: &Self| match item {
+            Self::String(text) => text.len(),
+            Self::Array(_) | Self::Object(_) => ALLOCATION + item.heap_bytes(),
             _ => 0,
+        };
+        match self {
+            Self::Array(items) => items.iter().map(|item| size_of::<Self>() + within(item)).sum(),
+            Self::Object(map) => {
+                map.iter().map(|(key, item)| Map::<Self>::ENTRY_BYTES + key.len() + within(item)).sum()
+            }
+            other => within(other),
         }
     }
 

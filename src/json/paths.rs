@@ -1,6 +1,6 @@
 //! Reading and editing documents by dotted path.
 
-use super::{Map, NULL, Text, Value};
+use super::{Map, NULL, Text, Value, parts};
 
 /// Paths are dotted keys, such as `properties.networkProfile.podCidr`. Null counts as absent.
 ///
@@ -99,17 +99,6 @@ impl Value {
             self.set(path, old.at(path).clone());
         }
     }
-}
-
-/// `str::split` for an ASCII separator. Ids and paths have short parts, on which this is several times faster.
-pub fn parts(text: &str, separator: u8) -> impl Iterator<Item = &str> {
-    let mut rest = Some(text);
-    std::iter::from_fn(move || {
-        let text = rest?;
-        let end = memchr::memchr(separator, text.as_bytes()).unwrap_or(text.len());
-        rest = text.get(end + 1..);
-        text.get(..end)
-    })
 }
 
 /// Equal as Azure compares: strings without case, numbers by value, and empty the same as absent.

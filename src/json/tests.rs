@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use serde_json::Value as Reference;
 
 /// Keys that are short, long, alike in their first eight bytes, and apart only by a NUL.
-const KEY: &str = "(|a|enableAu|enableAuto|é)[ab\\x00]{0,2}";
+const KEY: &str = "(|a|name|enableAu|enableAutoScalin|enableAut0Scalin|enableAutoScalingProfil|é)[ab\\x00]{0,2}";
 
 fn documents() -> impl Strategy<Value = Reference> {
     let leaf = prop_oneof![
@@ -42,6 +42,11 @@ proptest! {
         json_patch::merge(&mut reference, &patch);
         prop_assert_eq!(value.to_string(), reference.to_string());
         prop_assert_eq!(copy.to_string(), before);
+    }
+
+    #[test]
+    fn a_path_splits_as_in_the_standard_library(path in "([-/a-cé]{0,20}\\.?){0,4}") {
+        prop_assert!(super::parts(&path, b'.').eq(path.split('.')));
     }
 
     #[test]

@@ -3,14 +3,15 @@
 use super::{NAMESPACES, echo};
 use crate::arm::ResourceId;
 use crate::resource::{Check, ResourceType, Route, Rule};
-use std::collections::{HashMap, HashSet};
+use foldhash::HashMap;
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 static TYPES: LazyLock<HashMap<String, &ResourceType>> =
     LazyLock::new(|| types().map(|kind| (kind.name.to_lowercase(), kind)).collect());
 
 static ROUTES: LazyLock<HashMap<String, Vec<&Route>>> = LazyLock::new(|| {
-    let mut routes: HashMap<String, Vec<&Route>> = HashMap::new();
+    let mut routes: HashMap<String, Vec<&Route>> = HashMap::default();
     for route in NAMESPACES.iter().flat_map(|namespace| namespace.routes.iter().copied().flatten()) {
         routes.entry(route.path.to_lowercase()).or_default().push(route);
     }

@@ -247,7 +247,14 @@ impl Rule {
 
     /// Runs `check` if the rule is in force. A warning is noted on the call, and a refusal becomes its error.
     pub fn enforce(&self, call: &Call, shape: ErrorShape, check: impl FnOnce() -> Verdict) -> Result<(), ArmError> {
-        let Some(Err(objection)) = self.in_force(call.world).then(check) else { return Ok(()) };
+        match self.in_force(call.world).then(check) {
+            Some(Err(objection)) => self.object(call, shape, objection),
+            _ => Ok(()),
+        }
+    }
+
+    #[cold]
+    fn object(&self, call: &Call, shape: ErrorShape, objection: Objection) -> Result<(), ArmError> {
         if objection.only_warns {
             call.warnings.borrow_mut().push(Warning { rule: self.id.into(), message: objection.message });
             return Ok(());

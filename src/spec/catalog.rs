@@ -4,9 +4,10 @@ use super::node::Node;
 use super::validator::{Validator, Violation};
 use crate::arm::ApiVersion;
 use crate::json::{Map, Value};
+use foldhash::HashMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
 struct Namespace {
@@ -41,7 +42,7 @@ fn entries(file: &'static str) -> HashMap<&'static str, &'static RawValue> {
 }
 
 static TYPES: LazyLock<HashMap<String, Versions>> = LazyLock::new(|| {
-    let mut types: HashMap<String, Versions> = HashMap::new();
+    let mut types: HashMap<String, Versions> = HashMap::default();
     for namespace in &NAMESPACES {
         for (name, root) in entries(namespace.index) {
             let Some((kind, Some(version))) = name.split_once('@').map(|(k, v)| (k, ApiVersion::parse(v))) else {
@@ -80,10 +81,13 @@ pub struct Versions(BTreeMap<ApiVersion, Schema>);
 impl Versions {
     /// The next schema at or after `version`. A preview takes the next preview, whose fields a stable one lacks.
     pub fn select(&self, version: ApiVersion) -> Option<(&Schema, Fit)> {
+        if let Some(schema) = self.0.get(&version) {
+            return Some((schema, Fit::Exact));
+        }
         let alike = |schema: &&Schema| schema.version.stable == version.stable;
         let later = || self.0.range(version..).map(|(_, schema)| schema);
         match later().find(alike).or_else(|| later().next().filter(|_| version.stable)) {
-            Some(schema) => Some((schema, if schema.version == version { Fit::Exact } else { Fit::Borrowed })),
+            Some(schema) => Some((schema, Fit::Borrowed)),
             None => Some((self.all().rev().find(alike).or(self.all().next_back())?, Fit::Outdated)),
         }
     }

@@ -50,19 +50,12 @@ impl Node {
 
     pub fn carry_over(&self, old: &Value, new: &mut Value) {
         let (Shape::Object(fields), Value::Object(old), Value::Object(new)) = (&self.shape, old, new) else { return };
-        let mut carried = Vec::new();
-        for (key, was, field) in old.beside(fields) {
-            match field {
-                Some(field) if !field.read_only => {
-                    if let Some(now) = was.is_object().then(|| new.get_mut(key)).flatten() {
-                        field.carry_over(was, now);
-                    }
-                }
-                _ if new.contains_key(key) => {}
-                _ => carried.push((key.clone(), was.clone())),
+        for (key, now) in new.iter_mut().filter(|(_, now)| now.is_object()) {
+            if let (Some(field), Some(was)) = (fields.get(key), old.get(key)) {
+                field.carry_over(was, now);
             }
         }
-        new.extend(carried);
+        new.fill_from(old, |key| fields.get(key).is_none_or(|field| field.read_only));
     }
 
     pub fn project(&self, value: &mut Value) {
@@ -84,7 +77,10 @@ impl Node {
     /// `value` less the fields, at any depth, that are `unwanted`. That gets `None` for an unknown field.
     /// `None` if there are none, so that what loses nothing stays shared.
     fn without(&self, value: &Value, unwanted: &impl Fn(Option<&Self>, &str, &Value) -> bool) -> Option<Value> {
-        let edit = |node: &Self, item: &Value| node.without(item, unwanted).map_or(Edit::Keep, Edit::Replace);
+        let edit = |node: &Self, item: &Value| match item {
+            Value::Object(_) | Value::Array(_) => node.without(item, unwanted).map_or(Edit::Keep, Edit::Replace),
+            _ => Edit::Keep,
+        };
         match (&self.shape, value) {
             (Shape::Object(fields), Value::Object(map)) => {
                 let edits = map.beside(fields).map(|(key, item, field)| match unwanted(field, key, item) {

@@ -4,6 +4,7 @@ use crate::json::{Value, same_value};
 use crate::resource::Change;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::LazyLock;
 
@@ -112,9 +113,12 @@ impl fmt::Display for Gate {
 
 /// The wanted gates that stand on the world's date and that this write would pass through.
 pub fn met<'a>(change: &'a Change, wanted: impl Fn(&Gate) -> bool + 'a) -> impl Iterator<Item = &'static Gate> + 'a {
-    let (today, segment) = (change.world.date(), change.kind.segment());
-    let standing = all().iter().filter(move |gate| gate.until.is_none_or(|until| today < until) && gate.on == segment);
-    standing.filter(move |gate| wanted(gate) && gate.is_met(change))
+    static BY_TYPE: LazyLock<BTreeMap<&str, Vec<&Gate>>> = LazyLock::new(|| {
+        let on = |segment| all().iter().filter(|gate| gate.on == segment).collect();
+        all().iter().map(|gate| (gate.on, on(gate.on))).collect()
+    });
+    let (today, gates) = (change.world.date(), BY_TYPE.get(change.kind.segment()).into_iter().flatten().copied());
+    gates.filter(move |gate| gate.until.is_none_or(|until| today < until) && wanted(gate) && gate.is_met(change))
 }
 
 #[cfg(test)]

@@ -67,9 +67,7 @@ fn keep_fields(write: &Write, document: &mut Value, path: &str, except: &[&str])
     let Some(Value::Object(new)) = document.at_mut(path) else {
         return document.keep(path, write.old);
     };
-    let omitted = old.beside(new).filter(|(key, _, sent)| sent.is_none() && !except.contains(&key.as_str()));
-    let omitted: Vec<_> = omitted.map(|(key, value, _)| (key.clone(), value.clone())).collect();
-    new.extend(omitted);
+    new.fill_from(old, |key| !except.contains(&key));
 }
 
 /// Azure leaves empty lists and maps out of its answers.

@@ -193,8 +193,7 @@ fn principal_mismatch(change: &Change) -> Verdict {
     const PRINCIPAL: &str = "identity.principalId";
     let request = change.call.request;
     let Some(own) = change.before().text(PRINCIPAL).filter(|_| request.method == Method::PUT) else { return Ok(()) };
-    let text = String::from_utf8_lossy(&request.body);
-    if !change.sent.is(TYPE, "SystemAssigned") || !text.contains("principalId") || text.contains(own) {
+    if !change.sent.is(TYPE, "SystemAssigned") {
         return Ok(());
     }
     match change.call.raw_body().text(PRINCIPAL).filter(|sent| !sent.eq_ignore_ascii_case(own)) {
