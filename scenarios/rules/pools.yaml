@@ -389,3 +389,16 @@ steps:
           - {name: system}
           - {name: user, localDNSProfile: {mode: Required, vnetDNSOverrides: {".": {}}}}
     expect: {rule: local-dns-zones}
+---
+version: 1
+name: a cluster has only so many pools, by either route
+settings: {limits: {poolsPerCluster: 2}}
+steps:
+  - put: $cluster
+    from: cluster
+    body: {properties: {agentPoolProfiles: [{name: a, mode: System}, {name: b}, {name: c}]}}
+    expect: {rule: pool-limit, message: 2 pools}
+  - {put: $cluster, from: cluster}
+  - {put: $pool, from: pool}
+  - {put: $cluster/agentPools/third, from: pool, expect: {rule: pool-limit}}
+  - {update: $pool, body: {properties: {count: 2}}}

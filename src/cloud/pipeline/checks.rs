@@ -10,6 +10,9 @@ use crate::spec::{Problem, Schema};
 use crate::world::{Resource, World};
 use http::Method;
 
+/// Rules compare a list's items with each other, and defaults add to each, while the tenant waits.
+const MAX_LIST_ITEMS: usize = 20_000;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verb<'a> {
     Write,
@@ -78,9 +81,19 @@ pub fn before_route(call: &Call) -> Result<(), ArmError> {
 /// An object, or null where there is no body.
 pub fn body(call: &Call) -> Result<Value, ArmError> {
     match call.body {
+        Ok(body) if has_overlong_list(body) => {
+            Err(bad_body(call, &format!("a list has more than {MAX_LIST_ITEMS} items, which is armlet's limit")))
+        }
         Ok(body) if body.is_object() || body.is_null() => Ok(body.clone()),
         Ok(_) => Err(bad_body(call, "it is not a JSON object")),
         Err(error) => Err(bad_body(call, &error.to_string())),
+    }
+}
+
+fn has_overlong_list(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.len() > MAX_LIST_ITEMS || items.iter().any(has_overlong_list),
+        other => other.members().any(|(_, item)| has_overlong_list(item)),
     }
 }
 

@@ -6,6 +6,8 @@ mod delete;
 mod polling;
 mod scope;
 pub mod settle;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use scope::not_found;

@@ -32,17 +32,14 @@ pub const NETWORK: &[Rule] = &[
         subnets.try_for_each(|subnet| in_use(change.world, &subnet.id))
     }),
     MALFORMED.on_write(|change| change.new.texts(SPACE).try_for_each(|prefix| malformed(SPACE, prefix))),
-    OUTSIDE.on_write(|change| {
-        let mut kept = change.children.iter().filter(|subnet| subnet.sent.is_null());
-        kept.try_for_each(|subnet| outside(change.new, &subnet.new))
-    }),
+    OUTSIDE.on_write(|change| outside(change.new, change.children.iter().map(|subnet| &subnet.new))),
     OVERLAP.on_write(|change| overlapping(change.children.iter().map(|subnet| &subnet.new))),
 ];
 
 pub const SUBNET: &[Rule] = &[
     IN_USE.on_delete(|change| in_use(change.world, change.id)),
     MALFORMED.on_write(|change| prefixes(change.new).try_for_each(|prefix| malformed(PREFIX, prefix))),
-    OUTSIDE.on_write(|change| outside(change.parent, change.new)),
+    OUTSIDE.on_write(|change| if change.through.is_some() { Ok(()) } else { outside(change.parent, [change.new]) }),
     OVERLAP.on_write(overlaps_another),
 ];
 
@@ -66,12 +63,18 @@ fn malformed(field: &str, prefix: &str) -> Verdict {
     }
 }
 
-fn outside(network: &Value, subnet: &Value) -> Verdict {
+fn outside<'a>(network: &Value, subnets: impl IntoIterator<Item = &'a Value>) -> Verdict {
     let listed: Vec<IpNet> = network.texts(SPACE).filter_map(|prefix| prefix.parse().ok()).collect();
-    let space = IpNet::aggregate(&listed);
+    let mut space = IpNet::aggregate(&listed);
+    space.sort_unstable();
+    let is_inside = |range: &IpNet| {
+        let before = &space[..space.partition_point(|part| part.network() <= range.network())];
+        before.last().is_some_and(|part| part.contains(range))
+    };
+    let mut all = subnets.into_iter().flat_map(|subnet| ranges(subnet).map(move |range| (subnet, range)));
     // A network that draws on an IPAM pool lists no ranges of its own.
-    match ranges(subnet).find(|range| !space.is_empty() && !space.iter().any(|part| part.contains(range))) {
-        Some(range) => {
+    match all.find(|(_, range)| !space.is_empty() && !is_inside(range)) {
+        Some((subnet, range)) => {
             let (name, network) = (subnet.text("name").unwrap_or_default(), network.text("name").unwrap_or_default());
             refuse_field(PREFIX, format!("{range} of subnet '{name}' is outside the address range of '{network}'."))
         }

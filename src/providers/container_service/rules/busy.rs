@@ -3,6 +3,7 @@
 use super::super::actions::never_provisioned;
 use super::super::defaults::pool::is_stopped;
 use super::super::pool::POOL as POOL_TYPE;
+use super::AKS_CHANGELOG;
 use super::addons;
 use crate::arm::ArmError;
 use crate::json::Value;
@@ -11,7 +12,6 @@ use crate::world::{Operation, World};
 
 const NOT_ALLOWED: &str = "https://github.com/MicrosoftDocs/SupportArticles-docs/blob/main/support/azure/azure-kubernetes/create-upgrade-delete/operationnotallowed.md";
 const PREEMPTION: &str = "https://github.com/MicrosoftDocs/SupportArticles-docs/blob/main/support/azure/azure-kubernetes/error-codes/aksoperationpreempted-error.md";
-const CHANGELOG: &str = "https://github.com/Azure/AKS/blob/8d1c890900df47080a5a3a0de0ad06da110af845/CHANGELOG.md";
 
 macro_rules! docs {
     ($page:literal) => {
@@ -37,7 +37,7 @@ const MATCH_ON_MISSING: Rule =
 const MATCH_STALE: Rule =
     Rule::new("if-match-stale", "If-Match names an old eTag, or If-None-Match a resource that exists.")
         .inferred(412, "PreconditionFailed")
-        .documented(&[docs!("use-etags"), CHANGELOG])
+        .documented(&[docs!("use-etags"), AKS_CHANGELOG])
         .on_mutation(if_match_stale);
 const ABORT_AFTER_FINISH: Rule = Rule::new("abort-after-finish", "Abort finds no running operation to end.")
     .inferred(409, "OperationNotAllowed")
@@ -69,7 +69,7 @@ pub const CLUSTER: &[Rule] = &[
     ABORT_AFTER_FINISH,
     Rule::new("patch-while-non-terminal", "A cluster is patched during an operation.")
         .inferred(400, "OperationNotAllowed")
-        .documented(&[CHANGELOG])
+        .documented(&[AKS_CHANGELOG])
         .since(2023, 11, 5)
         .on_write(patch_while_non_terminal),
     Rule::new("start-while-busy", "A cluster is started during an operation, or when it already runs.")
@@ -82,7 +82,7 @@ pub const CLUSTER: &[Rule] = &[
         .on_action("stop", stop_already_stopped),
     Rule::new("stop-never-provisioned", "A cluster whose creation failed is stopped or given a command.")
         .inferred(400, "OperationNotAllowed")
-        .observed(&[CHANGELOG])
+        .observed(&[AKS_CHANGELOG])
         .on_mutation(stop_never_provisioned),
     Rule::new("stop-availability-set-cluster", "A cluster on availability sets is stopped.")
         .inferred(400, "OperationNotAllowed")

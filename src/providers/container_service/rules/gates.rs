@@ -1,7 +1,6 @@
 //! Preview features that a subscription must register first.
 
-use super::ERROR_CODES;
-use super::identity::AKS_CHANGELOG;
+use super::{AKS_CHANGELOG, ERROR_CODES};
 use crate::providers::features::gates::{self, GENERIC};
 use crate::providers::features::{self, NEEDS_PROVIDER, Standing};
 use crate::resource::{Change, Objection, Rule, Verdict, warn};

@@ -8,8 +8,6 @@ use crate::providers::managed_identity::identity::IDENTITY;
 use crate::resource::{Change, Rule, Verdict, refuse, refuse_field, warn};
 use http::Method;
 
-pub const AKS_CHANGELOG: &str =
-    "https://github.com/Azure/AKS/blob/8d1c890900df47080a5a3a0de0ad06da110af845/CHANGELOG.md";
 const SYSTEM_ASSIGNED_DOCS: &str =
     "https://github.com/MicrosoftDocs/azure-aks-docs/blob/main/articles/aks/system-assigned-managed-identity.md";
 

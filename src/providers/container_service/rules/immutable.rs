@@ -1,10 +1,8 @@
 //! Fields that cannot change once a cluster or pool exists. Leaving one out of an update is no change.
 
-use super::CREATE_NODE_POOLS_PAGE;
-use super::ERROR_CODES;
-use super::FAQ_PAGE;
-use super::SERVICECIDROVERLAPEXISTINGSUBNETSCIDR_PAGE;
-use super::SPOT_NODE_POOL_PAGE;
+use super::{
+    CREATE_NODE_POOLS_PAGE, ERROR_CODES, FAQ_PAGE, SERVICECIDROVERLAPEXISTINGSUBNETSCIDR_PAGE, SPOT_NODE_POOL_PAGE,
+};
 use crate::arm::squash;
 use crate::json::{Value, same_value};
 use crate::providers::features;

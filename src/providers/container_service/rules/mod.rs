@@ -22,6 +22,8 @@ pub const ERROR_CODES: &str =
     "https://github.com/Azure/aks-deployer/blob/a1c22f67e96315b9eeb3937558a90925dc5f7a3e/pkg/apierror/const.go";
 
 // Sources that rules in more than one file cite.
+const AKS_CHANGELOG: &str = "https://github.com/Azure/AKS/blob/8d1c890900df47080a5a3a0de0ad06da110af845/CHANGELOG.md";
+const CLUSTER_PUT_PAGE: &str = "https://learn.microsoft.com/rest/api/aks/managed-clusters/create-or-update";
 const CREATE_NODE_POOLS_PAGE: &str = "https://github.com/MicrosoftDocs/azure-aks-docs/blob/fb060abe6a8fef960d4c487b543bf7b1e97808fe/articles/aks/create-node-pools.md";
 const FAQ_PAGE: &str = "https://github.com/MicrosoftDocs/azure-aks-docs/blob/fb060abe6a8fef960d4c487b543bf7b1e97808fe/articles/aks/faq.yml";
 const SERVICECIDROVERLAPEXISTINGSUBNETSCIDR_PAGE: &str = "https://github.com/MicrosoftDocs/SupportArticles-docs/blob/main/support/azure/azure-kubernetes/error-codes/servicecidroverlapexistingsubnetscidr-error.md";

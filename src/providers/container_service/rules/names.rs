@@ -1,8 +1,7 @@
 //! The names of clusters, pools and node resource groups.
 
-use super::ERROR_CODES;
-use super::FAQ_PAGE;
 use super::pools::invalid;
+use super::{CLUSTER_PUT_PAGE, ERROR_CODES, FAQ_PAGE};
 use crate::resource::{Change, Rule, Verdict, refuse_field};
 
 const INVALIDPARAMETER_PAGE: &str = "https://github.com/MicrosoftDocs/SupportArticles-docs/blob/main/support/azure/azure-kubernetes/error-codes/invalidparameter-error.md";
@@ -15,7 +14,7 @@ pub const CLUSTER: &[Rule] = &[
         "A cluster's name is not up to 63 letters, digits and inner hyphens or underscores.",
     )
     .inferred(400, "InvalidParameter")
-    .documented(&["https://learn.microsoft.com/rest/api/aks/managed-clusters/create-or-update"])
+    .documented(&[CLUSTER_PUT_PAGE])
     .on_write(cluster_name_invalid),
     Rule::new(
         "cluster-name-reserved",

@@ -1,7 +1,6 @@
 //! The Windows profile with gMSA, and Windows pools.
 
-use super::ERROR_CODES;
-use super::identity::AKS_CHANGELOG;
+use super::{AKS_CHANGELOG, ERROR_CODES};
 use crate::resource::{Change, Rule, Verdict, refuse_field};
 use jiff::civil::{Date, date};
 

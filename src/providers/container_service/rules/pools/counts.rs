@@ -1,9 +1,9 @@
-//! How many nodes a pool has, and how many pods fit on each.
+//! How many pools a cluster has, how many nodes a pool, and how many pods fit on each.
 
 use super::super::ERROR_CODES;
 use super::{MODE, invalid, is_system};
 use crate::json::Value;
-use crate::resource::{Change, Rule, Verdict, refuse_field};
+use crate::resource::{Change, Limit, Rule, Verdict, refuse_field};
 
 const CONCEPTS_NETWORK_IP_ADDRESS_PLANNING_PAGE: &str = "https://github.com/MicrosoftDocs/azure-aks-docs/blob/fb060abe6a8fef960d4c487b543bf7b1e97808fe/articles/aks/concepts-network-ip-address-planning.md";
 
@@ -14,6 +14,13 @@ const AUTOSCALES: &str = "properties.enableAutoScaling";
 const MAX_PODS: &str = "properties.maxPods";
 const MOST_NODES: i64 = 1000;
 
+const POOLS: Limit = Limit { name: "poolsPerCluster", default: 100 };
+
+pub const POOL_LIMIT: Rule = Rule::new("pool-limit", "A cluster gets more than 100 pools.")
+    .inferred(400, "InvalidParameter")
+    .documented(&["https://github.com/Azure/AKS/issues/3579", "https://github.com/Azure/AKS/issues/2708"])
+    .limits(&[POOLS])
+    .on_write(too_many_pools);
 pub const OUT_OF_RANGE: Rule = Rule::new(
     "pool-count-out-of-range",
     "A pool's count or autoscaler bound is outside 0 to 1000, or the bounds cross.",
@@ -41,6 +48,21 @@ pub const TOO_FEW_PODS: Rule =
         .catalog(400, "InsufficientAgentPoolMaxPodsPerAgentPool")
         .documented(&[CONCEPTS_NETWORK_IP_ADDRESS_PLANNING_PAGE, ERROR_CODES])
         .on_write(too_few_pods);
+
+/// A cluster's PUT counts its pools once, before the rules that compare each with the others.
+fn too_many_pools(change: &Change) -> Verdict {
+    let pools = match change.children.iter().any(|pool| pool.old.is_none()) {
+        true => change.children.len(),
+        false if change.kind.inline.is_none() && change.is_create() && change.through.is_none() => {
+            change.siblings().len() + 1
+        }
+        false => 0,
+    };
+    match POOLS.value(change.world) {
+        most if pools as u64 > most => refuse_field("name", format!("A cluster can have {most} pools at most.")),
+        _ => Ok(()),
+    }
+}
 
 fn bounded(pool: &Value, path: &str) -> u64 {
     pool.int(path).unwrap_or(0).clamp(0, i32::MAX.into()).unsigned_abs()

@@ -10,9 +10,10 @@ pub use counts::{most_nodes, nodes, surge};
 use crate::json::Value;
 use crate::resource::{Rule, Verdict, refuse_field};
 
-pub const CLUSTER: &[Rule] = &[modes::CASING_IN_CLUSTER, modes::NO_SYSTEM_POOL, taints::ALL_POOLS];
+pub const CLUSTER: &[Rule] = &[counts::POOL_LIMIT, modes::CASING_IN_CLUSTER, modes::NO_SYSTEM_POOL, taints::ALL_POOLS];
 
 pub const POOL: &[Rule] = &[
+    counts::POOL_LIMIT,
     modes::CASING,
     modes::SECOND_MANAGED_SYSTEM,
     modes::SYSTEM_IS_SPOT,

@@ -1,8 +1,6 @@
 //! Which pools a cluster needs, and what each mode and priority allows.
 
-use super::super::CREATE_NODE_POOLS_PAGE;
-use super::super::ERROR_CODES;
-use super::super::SPOT_NODE_POOL_PAGE;
+use super::super::{AKS_CHANGELOG, CREATE_NODE_POOLS_PAGE, ERROR_CODES, SPOT_NODE_POOL_PAGE};
 use super::{MODE, invalid, is_system};
 use crate::json::Value;
 use crate::resource::{Change, PROVISIONING_STATE, Rule, Verdict, refuse_field};
@@ -16,7 +14,7 @@ const PRIORITY: &str = "properties.scaleSetPriority";
 /// Normalising mends the case of every enum, so this reads the body as it came.
 pub const CASING: Rule = Rule::new("pool-mode-casing", "A pool's mode is unknown, or is in another letter case.")
     .inferred(400, "InvalidParameter")
-    .documented(&["https://github.com/Azure/AKS/blob/8d1c890900df47080a5a3a0de0ad06da110af845/CHANGELOG.md"])
+    .documented(&[AKS_CHANGELOG])
     .since(2025, 1, 1)
     .on_write(|change| if change.through.is_some() { Ok(()) } else { exact_mode(change.call.raw_body().text(MODE)) });
 pub const CASING_IN_CLUSTER: Rule = CASING

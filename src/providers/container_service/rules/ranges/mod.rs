@@ -3,8 +3,8 @@
 mod room;
 mod subnets;
 
-use super::ERROR_CODES;
 use super::network::PLUGIN;
+use super::{CLUSTER_PUT_PAGE, ERROR_CODES};
 use crate::json::Value;
 use crate::providers::network::overlap;
 use crate::resource::{Change, Rule, Verdict, refuse_field};
@@ -26,7 +26,7 @@ pub const CLUSTER: &[Rule] = &[
         "A pod or service range is not in CIDR notation, or the DNS address is no address.",
     )
     .inferred(400, "InvalidParameter")
-    .documented(&["https://learn.microsoft.com/rest/api/aks/managed-clusters/create-or-update"])
+    .documented(&[CLUSTER_PUT_PAGE])
     .replaces(&["podCidr", "serviceCidr", "dnsServiceIP"])
     .on_write(malformed),
     Rule::new("dns-ip-outside-service-cidr", "The DNS service's address is outside the service range.")
@@ -68,14 +68,19 @@ fn written<'a>(cluster: &'a Value, one: &'a str, list: &'a str) -> impl Iterator
     cluster.text(one).into_iter().chain(cluster.texts(list))
 }
 
+/// No more than Azure expects, since each is compared with every other and with every subnet.
+fn parsed<'a>(cluster: &'a Value, one: &'a str, list: &'a str) -> impl Iterator<Item = IpNet> {
+    written(cluster, one, list).take(3).filter_map(|range| range.parse().ok())
+}
+
 fn service_ranges(cluster: &Value) -> impl Iterator<Item = IpNet> {
-    written(cluster, SERVICE_RANGE, SERVICE_RANGES).filter_map(|range| range.parse().ok())
+    parsed(cluster, SERVICE_RANGE, SERVICE_RANGES)
 }
 
 /// With flat Azure CNI, pods take addresses from a subnet, and the pod range that az sends is ignored.
 fn pod_ranges(cluster: &Value) -> impl Iterator<Item = IpNet> {
     let is_used = cluster.is(PLUGIN, "kubenet") || cluster.is(PLUGIN_MODE, "overlay");
-    written(cluster, POD_RANGE, POD_RANGES).filter(move |_| is_used).filter_map(|range| range.parse().ok())
+    parsed(cluster, POD_RANGE, POD_RANGES).filter(move |_| is_used)
 }
 
 fn malformed(change: &Change) -> Verdict {

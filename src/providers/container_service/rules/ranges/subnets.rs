@@ -1,8 +1,7 @@
 //! The subnets that pools are placed in. Each rule here serves a cluster's PUT and a pool's alike.
 
-use super::super::ERROR_CODES;
-use super::super::SERVICECIDROVERLAPEXISTINGSUBNETSCIDR_PAGE;
 use super::super::network::{NODE_SUBNET, OUTBOUND, has_own_network};
+use super::super::{ERROR_CODES, SERVICECIDROVERLAPEXISTINGSUBNETSCIDR_PAGE};
 use super::{POD_RANGE, SERVICE_RANGE, pod_ranges, service_ranges};
 use crate::arm::ResourceId;
 use crate::json::Value;
