@@ -49,10 +49,11 @@ impl<K: Into<Text>, V: Into<Self>> FromIterator<(K, V)> for Value {
 }
 
 macro_rules! equals {
-    ($read:ident: $($other:ty),+) => {$(
+    ($($other:ty),+) => {$(
         impl PartialEq<$other> for Value {
             fn eq(&self, other: &$other) -> bool {
-                self.$read().is_some_and(|own| Self::from(own) == Self::from(*other))
+                let other = Self::from(*other);
+                *self == other
             }
         }
 
@@ -64,9 +65,7 @@ macro_rules! equals {
     )+};
 }
 
-equals!(as_bool: bool);
-equals!(as_i64: u16, u32, i32, i64);
-equals!(as_u64: u64, usize);
+equals!(bool, u16, u32, u64, usize, i32, i64);
 
 impl PartialEq<str> for Value {
     fn eq(&self, other: &str) -> bool {

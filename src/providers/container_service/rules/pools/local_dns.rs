@@ -39,7 +39,7 @@ fn zones(change: &Change) -> Verdict {
         let Some(overrides) = change.sent.at(path).as_object().filter(|_| !change.new.is(MODE_PATH, "Disabled")) else {
             continue;
         };
-        if let Some(zone) = [".", "cluster.local"].into_iter().find(|zone| !overrides.contains_key(*zone)) {
+        if let Some(zone) = [".", "cluster.local"].into_iter().find(|zone| !overrides.contains_key(zone)) {
             return invalid(path, path.trim_start_matches("properties."), &format!("The zone '{zone}' is required."));
         }
     }
