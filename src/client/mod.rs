@@ -130,6 +130,6 @@ fn hand_over(
     let content_type = (!response.body.is_empty()).then(|| ("content-type", response.content_type.into()));
     let headers = response.headers.into_iter().chain(content_type);
     let headers = headers.filter_map(|(name, value)| Some((HeaderName::from_static(name), value.parse().ok()?)));
-    let body = if request.method == Method::HEAD { Bytes::new() } else { response.body };
+    let body = if request.method == Method::HEAD { Bytes::new() } else { response.body.bytes() };
     Ok(Reply::new(response.status, headers.collect(), body))
 }

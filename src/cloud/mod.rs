@@ -19,11 +19,13 @@ pub mod token;
 
 pub use tenant::{DEFAULT_TENANT, Tenant, checked_settings, tenant_id};
 
-use crate::arm::{ArmError, Request, Response, parse_json};
+use crate::arm::{ArmError, Request, Response};
 use crate::providers::front_door::BODY_TOO_LARGE;
 use crate::resource::Caller;
 use crate::world::{Auth, Settings};
 use jiff::Timestamp;
+use journal::Redacted;
+use pipeline::Intake;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 use tenants::Tenants;
@@ -47,6 +49,21 @@ pub enum Answer {
     Drop,
 }
 
+pub enum Received {
+    Answered(Answer),
+    /// It needs its tenant to itself.
+    Admitted(Box<Admitted>),
+}
+
+/// An ARM request that has been read as far as it can be without its world.
+pub struct Admitted {
+    /// The tenant whose world serves it.
+    pub tenant: Uuid,
+    caller: Caller,
+    intake: Intake,
+    redacted: Redacted,
+}
+
 pub struct Cloud {
     config: Config,
     tenants: Tenants,
@@ -57,19 +74,27 @@ impl Cloud {
         Self { config, tenants: Tenants::default() }
     }
 
-    /// A bug costs one request, which gets a 501 because clients would retry a 500.
     pub fn handle(&self, request: &Request, now: Timestamp) -> Answer {
-        let answer = catch_unwind(AssertUnwindSafe(|| self.route(request, now))).unwrap_or_else(|_| {
-            Err(ArmError::new(
-                501,
-                "ArmletBug",
-                "armlet failed on this request. That is a bug in armlet, not Azure's answer.",
-            ))
-        });
-        answer.unwrap_or_else(|error| Answer::Reply(error.to_response()))
+        match self.receive(request, now) {
+            Received::Answered(answer) => answer,
+            Received::Admitted(admitted) => self.serve(request, &admitted, now),
+        }
     }
 
-    fn route(&self, request: &Request, now: Timestamp) -> Result<Answer, ArmError> {
+    /// The first half of [`Cloud::handle`], which any number of threads can do at once.
+    pub fn receive(&self, request: &Request, now: Timestamp) -> Received {
+        let received = containing_bugs(|| self.route(request, now)).flatten();
+        received.unwrap_or_else(|error| Received::Answered(Answer::Reply(error.to_response())))
+    }
+
+    /// The second half, under the tenant's lock.
+    pub fn serve(&self, request: &Request, admitted: &Admitted, now: Timestamp) -> Answer {
+        let Admitted { tenant, caller, intake, redacted } = admitted;
+        let serve = |tenant: &mut Tenant| tenant.serve(request, redacted.clone(), caller, intake);
+        containing_bugs(|| self.with_tenant(*tenant, now, serve)).unwrap_or_else(|bug| Answer::Reply(bug.to_response()))
+    }
+
+    fn route(&self, request: &Request, now: Timestamp) -> Result<Received, ArmError> {
         let path = request.path();
         let segments: Vec<&str> = path.split('/').filter(|segment| !segment.is_empty()).collect();
         let response = match segments.as_slice() {
@@ -84,11 +109,12 @@ impl Cloud {
             [tenant, rest @ ..] if let Some(response) = sign_in::handle(request, tenant, rest, now) => response,
             _ => {
                 let caller = self.authenticate(request, now)?;
-                let body = parse_json(&request.body);
-                return Ok(self.with_tenant(caller.tenant, now, |tenant| tenant.serve(request, &body, &caller)));
+                let (tenant, intake, redacted) =
+                    (self.world_id(caller.tenant), Intake::of(request), Redacted::of(request));
+                return Ok(Received::Admitted(Box::new(Admitted { tenant, caller, intake, redacted })));
             }
         };
-        Ok(Answer::Reply(response))
+        Ok(Received::Answered(Answer::Reply(response)))
     }
 
     fn authenticate(&self, request: &Request, now: Timestamp) -> Result<Caller, ArmError> {
@@ -124,4 +150,11 @@ impl Cloud {
     fn world_id(&self, tenant: Uuid) -> Uuid {
         if self.config.one_world { DEFAULT_TENANT } else { tenant }
     }
+}
+
+/// A bug costs one request, which gets a 501 because clients would retry a 500.
+fn containing_bugs<T>(work: impl FnOnce() -> T) -> Result<T, ArmError> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|_| {
+        ArmError::new(501, "ArmletBug", "armlet failed on this request. That is a bug in armlet, not Azure's answer.")
+    })
 }

@@ -2,10 +2,10 @@
 
 use super::Answer;
 use super::faults::Faults;
-use super::journal::Journal;
+use super::journal::{Journal, Redacted};
 use super::pipeline::commit::Changed;
-use super::pipeline::{self, settle};
-use crate::arm::{ArmError, Request, Target, closest};
+use super::pipeline::{self, Intake, settle};
+use crate::arm::{ArmError, Request, closest};
 use crate::json::{Value, json};
 use crate::providers;
 use crate::resource::Caller;
@@ -78,19 +78,17 @@ impl Tenant {
         }
     }
 
-    pub fn serve(&mut self, request: &Request, body: &serde_json::Result<Value>, caller: &Caller) -> Answer {
-        let target = Target::parse(&request.path());
-        let serve = |world: &mut World| pipeline::serve(world, request, body, caller, &target);
-        let (answer, served, fault) = self.faults.around(&mut self.world, request, &target, serve);
-        self.journal.record(self.world.now(), request, served, fault);
+    pub fn serve(&mut self, request: &Request, redacted: Redacted, caller: &Caller, intake: &Intake) -> Answer {
+        let serve = |world: &mut World| pipeline::serve(world, request, caller, intake);
+        let (answer, served, fault) = self.faults.around(&mut self.world, request, &intake.target, serve);
+        self.journal.record(self.world.now(), redacted, served, fault);
         answer
     }
 
-    /// Notes a request that never reached the pipeline, such as one without a valid token. It cannot be served
-    /// whatever the settings, so switching its rule off only takes the id out of the answer.
-    pub fn turn_away(&mut self, request: &Request, mut error: ArmError) -> ArmError {
-        error.rule.take_if(|id| self.world.settings.rules_off.contains(id));
-        self.journal.record(self.world.now(), request, error.clone().into(), None);
+    /// Notes a request that never reached the pipeline, such as one without a valid token.
+    pub fn turn_away(&mut self, request: &Request, error: ArmError) -> ArmError {
+        let error = pipeline::as_settings_say(&self.world, error);
+        self.journal.record(self.world.now(), Redacted::of(request), error.clone().into(), None);
         error
     }
 

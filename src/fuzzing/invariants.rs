@@ -79,7 +79,7 @@ pub fn survives_export_and_import(rig: &Rig) {
     assert!(copy.with_world(state::export) == saved, "the imported state differs");
     let shown = |world: &World| -> Vec<Bytes> {
         let resources = world.resources.under(&ResourceId::root());
-        resources.map(|resource| type_of(&resource.id).render(world, resource, ApiVersion::NEWEST)).collect()
+        resources.map(|resource| type_of(&resource.id).render(world, resource, ApiVersion::NEWEST).bytes()).collect()
     };
     for (original, copied) in rig.with_world(shown).into_iter().zip(copy.with_world(shown)) {
         assert_eq!(original, copied);

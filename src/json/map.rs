@@ -47,6 +47,11 @@ impl<V> Map<V> {
         self.0.is_empty()
     }
 
+    /// Whether one is a copy of the other that nothing has written to.
+    pub fn is_shared_with(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0.as_slice(), other.0.as_slice())
+    }
+
     /// Where `key` is, or else where it belongs.
     #[inline(always)]
     fn find(&self, key: &str) -> Result<usize, usize> {
@@ -212,7 +217,7 @@ impl<V> Default for Map<V> {
 
 impl<V: Eq> PartialEq for Map<V> {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.0.as_slice(), other.0.as_slice()) || self.0 == other.0
+        self.is_shared_with(other) || self.0 == other.0
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::arm::filter::Filter;
 use crate::arm::{ApiVersion, ArmError, ErrorShape, Request, ResourceId, Target, Warning};
-use crate::json::{NULL, Value};
+use crate::json::Value;
 use crate::world::World;
 use std::cell::RefCell;
 use uuid::Uuid;
@@ -22,29 +22,13 @@ pub struct Call<'a> {
     pub target: &'a Target,
     pub version: ApiVersion,
     pub warnings: RefCell<Vec<Warning>>,
-    /// Parsed before the tenant was locked.
-    pub body: &'a serde_json::Result<Value>,
+    /// Before any normalising: with read-only fields, nulls and empty strings. Null unless it is a JSON object.
+    pub raw_body: &'a Value,
 }
 
 impl<'a> Call<'a> {
-    pub fn new(
-        world: &'a World,
-        request: &'a Request,
-        body: &'a serde_json::Result<Value>,
-        caller: &'a Caller,
-        target: &'a Target,
-        version: ApiVersion,
-    ) -> Self {
-        Self { world, request, caller, target, version, warnings: RefCell::default(), body }
-    }
-
     pub fn id(&self) -> &'a ResourceId {
         &self.target.id
-    }
-
-    /// The body before any normalising: with read-only fields, nulls and empty strings.
-    pub fn raw_body(&self) -> &Value {
-        self.body.as_ref().unwrap_or(NULL)
     }
 
     /// The stored document that the path addresses, or null. For a route under a stored resource it exists.

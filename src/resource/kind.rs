@@ -51,7 +51,7 @@ pub struct ResourceType {
     pub on_delete: fn(&World, &Resource, &mut Plan),
     /// Runs when an operation ends, however it ends. `provisioningState` is already final.
     pub finish: fn(&Finish, &mut Value, &mut Plan),
-    /// Adds what is derived on read, before projection to the api-version.
+    /// Adds what is derived on read, before inline children and projection to the api-version.
     pub present: fn(&World, &ResourceId, &mut Value),
     /// Rewords the values that an api-version spells in its own way, after `present`.
     pub translate: fn(ApiVersion, &mut Value),

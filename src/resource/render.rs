@@ -1,36 +1,61 @@
 //! From stored documents to what a client reads.
 
 use super::{Call, Outcome, POSITION, PRIVATE, ResourceType};
-use crate::arm::{ApiVersion, ArmError, ResourceId, Response, to_bytes};
+use crate::arm::{ApiVersion, ArmError, Body, ResourceId, Response, to_bytes};
 use crate::json::Value;
 use crate::spec::Fit;
 use crate::world::{Resource, World};
-use bytes::Bytes;
 
 const PAGE_SIZE: usize = 1000;
 
 impl ResourceType {
-    /// The body of a GET.
-    pub fn render(&self, world: &World, resource: &Resource, version: ApiVersion) -> Bytes {
-        resource.rendered(version, || to_bytes(&self.view(world, &resource.id, resource.document(), version)))
+    /// The body of a GET. What needs no world is left to its first reader.
+    pub fn render(&'static self, world: &World, resource: &Resource, version: ApiVersion) -> Body {
+        resource.rendered(version, || {
+            let gathered = self.gather(world, &resource.id, resource.document());
+            let size = resource.stored.memory() + gathered.children_memory;
+            Body::deferred(size, move || to_bytes(&gathered.compose(version)))
+        })
     }
 
     /// A stored document with its inline children and derived fields, as `version` shows it.
-    pub fn view(&self, world: &World, id: &ResourceId, mut document: Value, version: ApiVersion) -> Value {
-        if let Some(inline) = self.inline {
-            let mut children: Vec<_> =
-                world.resources.of_type(inline.kind.name, id).map(|child| (child, child.document())).collect();
-            // Azure lists children as they were made, and Terraform takes the first system pool for the default.
-            children.sort_by_key(|(_, document)| document.int(POSITION));
-            let items = children
-                .into_iter()
-                .map(|(child, document)| inline.kind.view(world, &child.id, document, ApiVersion::NEWEST));
-            document.set(inline.path, items.map(|child| inline.to_item(child)).collect::<Value>());
-        }
+    pub fn view(&'static self, world: &World, id: &ResourceId, document: Value, version: ApiVersion) -> Value {
+        self.gather(world, id, document).compose(version)
+    }
+
+    fn gather(&'static self, world: &World, id: &ResourceId, mut document: Value) -> Gathered {
         (self.present)(world, id, &mut document);
-        (self.translate)(version, &mut document);
+        let mut gathered = Gathered { kind: self, document, children: Vec::new(), children_memory: 0 };
+        if let Some(inline) = self.inline {
+            for child in world.resources.of_type(inline.kind.name, id) {
+                gathered.children.push(inline.kind.gather(world, &child.id, child.document()));
+                gathered.children_memory += child.stored.memory();
+            }
+        }
+        gathered
+    }
+}
+
+/// All that an answer takes from the world.
+struct Gathered {
+    kind: &'static ResourceType,
+    document: Value,
+    children: Vec<Gathered>,
+    children_memory: usize,
+}
+
+impl Gathered {
+    fn compose(self, version: ApiVersion) -> Value {
+        let Self { kind, mut document, mut children, .. } = self;
+        if let Some(inline) = kind.inline {
+            // Azure lists children as they were made, and Terraform takes the first system pool for the default.
+            children.sort_by_key(|child| child.document.int(POSITION));
+            let items = children.into_iter().map(|child| inline.to_item(child.compose(ApiVersion::NEWEST)));
+            document.set(inline.path, items.collect::<Value>());
+        }
+        (kind.translate)(version, &mut document);
         document.unset(PRIVATE);
-        if let Some((schema, _)) = self.schema(version).filter(|(_, fit)| *fit != Fit::Outdated) {
+        if let Some((schema, _)) = kind.schema(version).filter(|(_, fit)| *fit != Fit::Outdated) {
             schema.project(&mut document);
         }
         document
@@ -42,7 +67,7 @@ impl ResourceType {
 pub fn page<'a>(
     call: &Call,
     resources: impl Iterator<Item = &'a Resource>,
-    render: impl Fn(&Resource) -> Bytes,
+    render: impl Fn(&Resource) -> Body,
 ) -> Result<Outcome, ArmError> {
     let request = call.request;
     let top = request.query("$top").map_or(Some(PAGE_SIZE), |top| top.parse().ok().filter(|top| *top > 0));
@@ -50,7 +75,8 @@ pub fn page<'a>(
     let after = request.query("$skiptoken").unwrap_or_default();
     let mut rest = resources.skip_while(|resource| **resource.id.key() <= *after);
     let shown: Vec<&Resource> = rest.by_ref().take(top.min(PAGE_SIZE)).collect();
-    let items: Vec<Bytes> = shown.iter().map(|resource| render(resource)).collect();
+    let items: Vec<Body> = shown.iter().map(|resource| render(resource)).collect();
+    let items: Vec<&[u8]> = items.iter().map(|item| &item[..]).collect();
     let mut body = [b"{\"value\":[", items.join(b",".as_slice()).as_slice(), b"]"].concat();
     if let Some(last) = shown.last().filter(|_| rest.next().is_some()) {
         let mut query = form_urlencoded::Serializer::new(String::new());

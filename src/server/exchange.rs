@@ -2,7 +2,7 @@
 
 use super::{Notice, PATIENCE, Shared};
 use crate::arm::{Request, Response};
-use crate::cloud::{Answer, MAX_BODY_BYTES, state};
+use crate::cloud::{Answer, MAX_BODY_BYTES, Received, state};
 use crate::providers::front_door::BODY_TOO_LARGE;
 use bytes::Bytes;
 use http_body_util::{BodyExt, Either, Full};
@@ -11,6 +11,7 @@ use hyper::body::{Body, Incoming};
 use hyper::header::{CONTENT_TYPE, EXPECT, HOST, HeaderValue};
 use jiff::Timestamp;
 use std::io;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use tokio::time::timeout;
 
@@ -20,7 +21,7 @@ const MAX_READ_BYTES: usize = 32 << 20;
 pub type Reply = hyper::Response<Either<Full<Bytes>, Incoming>>;
 
 /// An error closes the connection.
-pub async fn answer(request: hyper::Request<Incoming>, scheme: &str, shared: &Shared) -> io::Result<Reply> {
+pub async fn answer(request: hyper::Request<Incoming>, scheme: &str, shared: &Arc<Shared>) -> io::Result<Reply> {
     let (parts, body) = request.into_parts();
     let host = parts.headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost");
     let origin = format!("{scheme}://{}", if scheme == "https" { host.trim_end_matches(":443") } else { host });
@@ -39,20 +40,14 @@ pub async fn answer(request: hyper::Request<Incoming>, scheme: &str, shared: &Sh
     let is_state = uri.starts_with("/_armlet/") && parts.uri.path().trim_end_matches('/').ends_with("/state");
     let limit = if is_state { state::MAX_BYTES } else { MAX_BODY_BYTES };
     let body = read(body, limit, parts.headers.contains_key(EXPECT)).await?;
-    let mut request = Request { method: parts.method, origin, uri, headers: parts.headers, body: Bytes::new() };
-    let answer = match body {
-        Some(body) => {
-            request.body = body;
-            shared.cloud.handle(&request, Timestamp::now())
-        }
+    let request = Request { method: parts.method, origin, uri, headers: parts.headers, body: Bytes::new() };
+    let (request, answer) = match body {
+        Some(body) => ask_cloud(Request { body, ..request }, shared).await?,
         None => {
             let message = format!("The request content exceeds the maximum size of {} MB.", limit >> 20);
-            Answer::Reply(BODY_TOO_LARGE.refusal(message).to_response())
+            (request, Answer::Reply(BODY_TOO_LARGE.refusal(message).to_response()))
         }
     };
-    if !request.method.is_safe() {
-        shared.written.store(true, Ordering::Release);
-    }
     let response = match answer {
         Answer::Reply(response) => response,
         Answer::Delayed(delay, response) => {
@@ -63,6 +58,30 @@ pub async fn answer(request: hyper::Request<Incoming>, scheme: &str, shared: &Sh
     };
     shared.tell(|| Notice::of(&request, &response));
     Ok(to_hyper(response))
+}
+
+async fn ask_cloud(request: Request, shared: &Arc<Shared>) -> io::Result<(Request, Answer)> {
+    let admitted = match shared.cloud.receive(&request, Timestamp::now()) {
+        Received::Admitted(admitted) => admitted,
+        Received::Answered(answer) => {
+            note_write(&request, shared);
+            return Ok((request, answer));
+        }
+    };
+    let (tenant, reads, own) = (admitted.tenant, request.method.is_safe(), shared.clone());
+    // It runs even if the client hangs up. What it used comes back, to be freed outside the turn.
+    let serve = move || {
+        let answer = own.cloud.serve(&request, &admitted, Timestamp::now());
+        note_write(&request, &own);
+        (request, answer, admitted)
+    };
+    shared.turns.take(tenant, reads, serve).await.map(|(request, answer, _)| (request, answer))
+}
+
+fn note_write(request: &Request, shared: &Shared) {
+    if !request.method.is_safe() {
+        shared.written.store(true, Ordering::Release);
+    }
 }
 
 /// `None` for a body past `limit`. A client that `waits` for 100 Continue is refused before it sends one.
@@ -87,7 +106,7 @@ async fn read(mut body: Incoming, limit: usize, waits: bool) -> io::Result<Optio
 
 pub fn to_hyper(response: Response) -> Reply {
     let has_body = !response.body.is_empty();
-    let mut reply = hyper::Response::new(Either::Left(Full::new(response.body)));
+    let mut reply = hyper::Response::new(Either::Left(Full::new(response.body.bytes())));
     *reply.status_mut() = StatusCode::from_u16(response.status).unwrap_or(StatusCode::NOT_IMPLEMENTED);
     if has_body {
         reply.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(response.content_type));

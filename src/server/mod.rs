@@ -5,6 +5,7 @@ mod exchange;
 mod notice;
 mod proxy;
 mod tls;
+mod turns;
 
 #[cfg(feature = "cli")]
 pub use notice::one_line;
@@ -20,6 +21,7 @@ use std::time::Duration;
 use tls::Authority;
 use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
+use turns::Turns;
 
 const MAX_CONNECTIONS: usize = 4096;
 
@@ -35,6 +37,7 @@ const STOP_PATIENCE: Duration = Duration::from_millis(500);
 /// What every connection needs.
 struct Shared {
     cloud: Arc<Cloud>,
+    turns: Turns,
     authority: Authority,
     port: u16,
     places: Arc<Semaphore>,
@@ -84,6 +87,7 @@ impl Server {
         let address = listener.local_addr()?;
         let shared = Arc::new(Shared {
             cloud,
+            turns: Turns::default(),
             authority: Authority::generate().map_err(io::Error::other)?,
             port: address.port(),
             places: Arc::new(Semaphore::new(MAX_CONNECTIONS)),

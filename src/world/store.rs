@@ -1,9 +1,8 @@
 //! Resources in an ordered map by case-folded id, with one reverse index, so that nothing scans a world.
 
 use super::Stored;
-use crate::arm::{ApiVersion, ResourceId};
+use crate::arm::{ApiVersion, Body, ResourceId};
 use crate::json::Value;
-use bytes::Bytes;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -19,7 +18,7 @@ pub struct Resource {
     pub owner: Option<ResourceId>,
     pub stored: Stored,
     references: Vec<Key>,
-    rendered: RefCell<Option<(ApiVersion, Bytes)>>,
+    rendered: RefCell<Option<(ApiVersion, Body)>>,
 }
 
 impl Resource {
@@ -34,13 +33,13 @@ impl Resource {
     }
 
     /// The answer to a GET, kept until this resource, a child or a referrer changes.
-    pub fn rendered(&self, version: ApiVersion, render: impl FnOnce() -> Bytes) -> Bytes {
-        if let Some((_, bytes)) = self.rendered.borrow().as_ref().filter(|(cached, _)| *cached == version) {
-            return bytes.clone();
+    pub fn rendered(&self, version: ApiVersion, render: impl FnOnce() -> Body) -> Body {
+        if let Some((_, body)) = self.rendered.borrow().as_ref().filter(|(cached, _)| *cached == version) {
+            return body.clone();
         }
-        let bytes = render();
-        self.rendered.replace(Some((version, bytes.clone())));
-        bytes
+        let body = render();
+        self.rendered.replace(Some((version, body.clone())));
+        body
     }
 
     fn links(&self) -> impl Iterator<Item = (Link, Key, Key)> + '_ {

@@ -7,8 +7,6 @@ use bytes::Bytes;
 /// A larger tree goes to text at once.
 const LARGEST_TREE: usize = 128 << 10;
 
-/// Cheap to copy in either form.
-#[derive(Clone)]
 pub enum Stored {
     /// Just written, so the next request will most likely read it or write it again. With its size in memory.
     Tree(Value, usize),
@@ -47,14 +45,5 @@ impl Stored {
 
     pub(super) fn rest(&mut self) {
         *self = Self::Text(self.bytes());
-    }
-}
-
-impl PartialEq for Stored {
-    fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Tree(own, _), Self::Tree(other, _)) => own == other,
-            _ => self.bytes() == other.bytes(),
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Met;
 use super::spec::Lag;
-use crate::arm::{ArmError, ResourceId, Response, Target, parse_json, to_bytes};
+use crate::arm::{ArmError, Body, ResourceId, Response, Target, parse_json, to_bytes};
 use crate::cloud::pipeline::not_found;
 use crate::json::Value;
 use crate::providers::type_of;
@@ -53,7 +53,7 @@ impl Lagging {
             met = met.or(missed);
             missed.is_none()
         });
-        met.inspect(|_| response.body = to_bytes(&list))
+        met.inspect(|_| response.body = Body::Written(to_bytes(&list)))
     }
 
     pub fn forget(&mut self, fault: Option<u64>) {

@@ -7,6 +7,7 @@ pub use spec::{Spec, late_failure};
 
 use super::Answer;
 use super::pipeline::Served;
+use super::pipeline::commit::How;
 use crate::arm::{Request, Response, Target};
 use crate::json::{Value, json};
 use crate::providers::type_of;
@@ -131,7 +132,7 @@ impl Faults {
             world.operations.set_fate(operation, Ending::Failed(error.shaped(type_of(&target.id).errors)));
             met = Some(Met { id, answered: false });
         }
-        if served.changes.iter().any(|change| change.before.is_none() && change.id == target.id)
+        if served.changes.iter().any(|change| matches!(change.how, How::Created) && change.id == target.id)
             && let Some((id, Effect::Lag(lag))) = self.take(request, target, |effect| matches!(effect, Effect::Lag(_)))
         {
             self.lagging.hide(world, &target.id, lag, id);

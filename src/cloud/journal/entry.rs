@@ -1,12 +1,11 @@
 //! One request, its answer, and what came of it.
 
 use super::redact;
-use crate::arm::{ArmError, Request, Response, Warning, parse_json};
+use crate::arm::{ArmError, Body, Request, Response, Warning, parse_json};
 use crate::cloud::faults::Met;
 use crate::cloud::pipeline::Served;
-use crate::cloud::pipeline::commit::Changed;
+use crate::cloud::pipeline::commit::{Changed, How};
 use crate::json::Value;
-use crate::world::Stored;
 use bytes::Bytes;
 use http::Method;
 use jiff::Timestamp;
@@ -30,7 +29,7 @@ pub struct Entry {
     pub sent: Option<Bytes>,
     /// Zero if the connection was dropped.
     pub status: u16,
-    answer: Bytes,
+    answer: Body,
     pub error: Option<ArmError>,
     pub warnings: Vec<Warning>,
     pub changes: Vec<Changed>,
@@ -56,24 +55,41 @@ pub struct Ended {
     pub changes: Vec<Changed>,
 }
 
-impl Entry {
-    pub(super) fn new(sequence: u64, time: Timestamp, request: &Request, served: Served, fault: Option<Met>) -> Self {
-        let Served { response, mut error, mut warnings, changes, started, polled, echoed, .. } = served;
+/// A request as the journal may keep it.
+#[derive(Clone)]
+pub struct Redacted {
+    method: Method,
+    pub(super) url: String,
+    sent: Option<Bytes>,
+    /// What was taken out, since a message may quote it.
+    secrets: Vec<String>,
+}
+
+impl Redacted {
+    pub fn of(request: &Request) -> Self {
         let (sent, secrets) = redact::body(&request.body);
+        Self { method: request.method.clone(), url: redact::url(&request.uri), sent, secrets }
+    }
+}
+
+impl Entry {
+    pub(super) fn new(sequence: u64, time: Timestamp, request: Redacted, served: Served, fault: Option<Met>) -> Self {
+        let Served { response, mut error, mut warnings, changes, started, polled, echoed, .. } = served;
+        let Redacted { method, url, sent, secrets } = request;
         let messages = error.iter_mut().map(|error| &mut error.message);
         for message in messages.chain(warnings.iter_mut().map(|warning| &mut warning.message)) {
             redact::message(message, &secrets);
         }
         // ARM hands out keys and kubeconfigs through POST. An error's body follows from the error.
-        let keeps_answer = error.is_none() && request.method != Method::POST;
+        let keeps_answer = error.is_none() && method != Method::POST;
         Self {
             sequence,
             time,
-            method: request.method.clone(),
-            url: redact::url(&request.uri),
+            method,
+            url,
             sent,
             status: response.status,
-            answer: if keeps_answer { response.body } else { Bytes::new() },
+            answer: if keeps_answer { response.body } else { Body::default() },
             error,
             warnings,
             changes,
@@ -119,13 +135,16 @@ impl Entry {
     }
 
     pub(super) fn was_answered(&self, response: &Response) -> bool {
-        self.fault.is_none() && self.status == response.status && self.answer == response.body
+        self.fault.is_none() && self.status == response.status && *self.answer == *response.body
     }
 
     pub(super) fn leave_out_bulk(&mut self) {
         self.truncated |= self.sent.take_if(|sent| sent.len() > BULK_BYTES).is_some();
-        if self.answer.len() > BULK_BYTES {
-            (self.answer, self.truncated) = (Bytes::new(), true);
+        if self.answer.memory() > BULK_BYTES {
+            // What is expected of a deferred answer is on the high side.
+            let fitting = Some(self.answer.bytes()).filter(|answer| answer.len() <= BULK_BYTES);
+            self.truncated |= fitting.is_none();
+            self.answer = Body::Written(fitting.unwrap_or_default());
         }
         for changes in [&mut self.changes].into_iter().chain(self.ended.as_mut().map(|ended| &mut ended.changes)) {
             let mut total = 0;
@@ -147,15 +166,14 @@ impl Entry {
         size_of::<Self>()
             + self.url.len()
             + self.sent.as_ref().map_or(0, Bytes::len)
-            + self.answer.len()
+            + self.answer.memory()
             + self.failure().map_or(0, |error| size_of_val(&**error) + error.message.len())
             + self.warnings.iter().map(|warning| size_of::<Warning>() + warning.message.len()).sum::<usize>()
             + changes.map(change_bytes).sum::<usize>()
     }
 }
 
-/// The two documents share most of their parts, and the earlier one is mostly an earlier entry's too.
 fn change_bytes(change: &Changed) -> usize {
-    let documents: usize = change.before.iter().chain(&change.after).map(Stored::memory).max().unwrap_or(0);
-    CHANGE_OVERHEAD + 2 * change.id.as_str().len() + documents
+    let delta = if let How::Updated(delta) = &change.how { delta.memory() } else { 0 };
+    CHANGE_OVERHEAD + 2 * change.id.as_str().len() + delta
 }

@@ -11,14 +11,13 @@ mod tally;
 mod tests;
 mod view;
 
-pub use entry::{Ended, Entry};
+pub use entry::{Ended, Entry, Redacted};
 pub use tally::Tally;
 pub use view::{Detail, Query, entry_json};
 
 use super::faults::Met;
 use super::pipeline::Served;
 use super::pipeline::commit::Changed;
-use crate::arm::Request;
 use crate::world::Operation;
 use jiff::Timestamp;
 use std::collections::{HashMap, VecDeque};
@@ -49,8 +48,8 @@ impl Journal {
         self.unbounded = true;
     }
 
-    pub fn record(&mut self, time: Timestamp, request: &Request, served: Served, fault: Option<Met>) {
-        if fault.is_none() && self.fold(request, &served) {
+    pub fn record(&mut self, time: Timestamp, request: Redacted, served: Served, fault: Option<Met>) {
+        if fault.is_none() && self.fold(&request, &served) {
             self.tally.requests += 1;
             return;
         }
@@ -67,12 +66,12 @@ impl Journal {
     }
 
     /// Counts a poll on the entry of the one before it, if that got the same answer.
-    fn fold(&mut self, request: &Request, served: &Served) -> bool {
+    fn fold(&mut self, request: &Redacted, served: &Served) -> bool {
         if served.polled.is_none() {
             return false;
         }
         let mut recent = self.entries.iter_mut().rev().take(FOLDING_REACH);
-        let earlier = recent.find(|entry| entry.polled == served.polled && entry.url == request.uri);
+        let earlier = recent.find(|entry| entry.polled == served.polled && entry.url == request.url);
         earlier.filter(|entry| entry.was_answered(&served.response)).map(|entry| entry.count += 1).is_some()
     }
 

@@ -3,7 +3,7 @@
 use super::diff::differences;
 use super::{Entry, Journal, redact};
 use crate::arm::{Request, closest, parse_json};
-use crate::cloud::pipeline::commit::Changed;
+use crate::cloud::pipeline::commit::{Changed, How};
 use crate::json::{Value, json};
 use http::Method;
 use std::str::FromStr;
@@ -139,13 +139,13 @@ fn add_bodies(entry: &Entry, shown: &mut Value) {
 }
 
 fn changes_json(changes: &[Changed]) -> Option<Value> {
-    let show = |change: &Changed| match (&change.before, &change.after) {
-        (Some(before), Some(after)) => {
-            let (before, after) = (redact::document(before.document()), redact::document(after.document()));
+    let show = |change: &Changed| match &change.how {
+        How::Updated(delta) => {
+            let [before, after] = delta.sides().map(redact::document);
             json!({"id": change.id.as_str(), "change": "updated", "fields": differences(&before, &after)})
         }
-        (None, _) => json!({"id": change.id.as_str(), "change": "created"}),
-        (_, None) => json!({"id": change.id.as_str(), "change": "deleted"}),
+        How::Created => json!({"id": change.id.as_str(), "change": "created"}),
+        How::Deleted => json!({"id": change.id.as_str(), "change": "deleted"}),
     };
     (!changes.is_empty()).then(|| changes.iter().map(show).collect())
 }

@@ -1,17 +1,12 @@
-//! Runs the schema's checks and the rules.
+//! Runs the rules.
 
-use super::scope;
+use super::{Intake, scope};
 use crate::arm::{ArmError, ResourceId};
 use crate::json::Value;
-use crate::providers::front_door::BAD_BODY;
 use crate::providers::{self, echo};
 use crate::resource::{Call, Change, Check, ResourceType, Rule, Scope, Write};
-use crate::spec::{Problem, Schema};
 use crate::world::{Resource, World};
 use http::Method;
-
-/// Rules compare a list's items with each other, and defaults add to each, while the tenant waits.
-const MAX_LIST_ITEMS: usize = 20_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verb<'a> {
@@ -20,7 +15,7 @@ pub enum Verb<'a> {
     Action(&'a str),
 }
 
-fn rules_of(kind: &ResourceType) -> impl Iterator<Item = &'static Rule> + use<> {
+pub fn rules_of(kind: &ResourceType) -> impl Iterator<Item = &'static Rule> + use<> {
     providers::rules_for_every_type().iter().copied().chain(kind.all_rules())
 }
 
@@ -63,63 +58,16 @@ pub fn parent_document(world: &World, id: &ResourceId, kind: &ResourceType) -> V
 }
 
 /// A route under a stored resource needs that resource, and an action on it passes its rules.
-pub fn before_route(call: &Call) -> Result<(), ArmError> {
-    let member = call.target.member();
-    scope::check_enclosing(call.world, &member, providers::type_of(&member))?;
+pub fn before_route(call: &Call, intake: &Intake) -> Result<(), ArmError> {
+    scope::check_enclosing(call.world, &intake.member, intake.kind)?;
     if call.request.method == Method::GET {
         return Ok(());
     }
-    let body = body(call)?;
+    let body = intake.body.clone()?;
     let action = call.target.tail.as_deref().filter(|_| call.request.method == Method::POST);
     let subject = call.id().ancestors().find(|id| !echo::is_echo(providers::type_of(id)) && id.namespace().is_some());
     if let (Some(action), Some(resource)) = (action, subject.and_then(|id| call.world.resources.get(&id))) {
         run_rules_on_stored(call, resource, &body, Verb::Action(action))?;
     }
     Ok(())
-}
-
-/// An object, or null where there is no body.
-pub fn body(call: &Call) -> Result<Value, ArmError> {
-    match call.body {
-        Ok(body) if has_overlong_list(body) => {
-            Err(bad_body(call, &format!("a list has more than {MAX_LIST_ITEMS} items, which is armlet's limit")))
-        }
-        Ok(body) if body.is_object() || body.is_null() => Ok(body.clone()),
-        Ok(_) => Err(bad_body(call, "it is not a JSON object")),
-        Err(error) => Err(bad_body(call, &error.to_string())),
-    }
-}
-
-fn has_overlong_list(value: &Value) -> bool {
-    match value {
-        Value::Array(items) => items.len() > MAX_LIST_ITEMS || items.iter().any(has_overlong_list),
-        other => other.members().any(|(_, item)| has_overlong_list(item)),
-    }
-}
-
-pub fn bad_body(call: &Call, reason: &str) -> ArmError {
-    BAD_BODY.error(call.world, format!("The request content could not be deserialized: {reason}."))
-}
-
-pub fn check_schema(call: &Call, kind: &ResourceType, schema: &Schema, body: &Value) -> Result<(), ArmError> {
-    let violations = schema.check(body);
-    let left_to_a_rule = |path: &str| {
-        let inline = kind.inline.into_iter().flat_map(|inline| inline.kind.all_rules());
-        let ends = |end: &&str| path.strip_suffix(end).is_some_and(|start| start.is_empty() || start.ends_with('.'));
-        rules_of(kind).chain(inline).any(|rule| rule.replaces.iter().any(ends))
-    };
-    let wrong_type = violations.iter().find(|violation| violation.problem == Problem::WrongType);
-    let Some(violation) = wrong_type.or_else(|| violations.iter().find(|violation| !left_to_a_rule(&violation.path)))
-    else {
-        return Ok(());
-    };
-    let (path, reason) = (&violation.path, &violation.reason);
-    let invalid = |message: String| ArmError::new(400, "InvalidParameter", message).shaped(kind.errors);
-    let mut error = match violation.problem {
-        Problem::WrongType => bad_body(call, &format!("at {path}, {reason}")),
-        Problem::Missing => invalid(format!("Required parameter {path} is missing.")),
-        Problem::Constraint => invalid(format!("The value of parameter {path} is invalid: {reason}.")),
-    };
-    error.field = Some(path.clone());
-    Err(error)
 }

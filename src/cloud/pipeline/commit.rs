@@ -1,18 +1,24 @@
 //! The only code that changes a world's resources and operations.
 
+use super::delta::Delta;
 use crate::arm::ResourceId;
 use crate::providers::resources::{groups, subscriptions};
 use crate::providers::{regions, type_of};
 use crate::resource::{Plan, Put, Start};
-use crate::world::{Due, Ending, Operation, Pace, Resource, Stored, World};
+use crate::world::{Due, Ending, Operation, Pace, Resource, World};
 use uuid::Uuid;
 
-/// A stored document before and after. `None` where it did not exist.
 #[derive(Clone)]
 pub struct Changed {
     pub id: ResourceId,
-    pub before: Option<Stored>,
-    pub after: Option<Stored>,
+    pub how: How,
+}
+
+#[derive(Clone)]
+pub enum How {
+    Created,
+    Updated(Delta),
+    Deleted,
 }
 
 /// Returns what changed and the id of the operation that started.
@@ -25,7 +31,7 @@ pub fn commit(world: &mut World, plan: Plan) -> (Vec<Changed>, Option<Uuid>) {
     for id in &plan.deletes {
         for gone in world.resources.delete(id) {
             end_operation_on_deleted(world, &gone.id);
-            changes.push(Changed { id: gone.id, before: Some(gone.stored), after: None });
+            changes.push(Changed { id: gone.id, how: How::Deleted });
         }
     }
     let location = plan.start.as_ref().and_then(|start| plan.puts.iter().find(|put| put.id == start.target));
@@ -37,16 +43,14 @@ pub fn commit(world: &mut World, plan: Plan) -> (Vec<Changed>, Option<Uuid>) {
 /// Stores one document with its index entries.
 pub fn store(world: &mut World, Put { id, document, owner }: Put) -> Option<Changed> {
     let old = world.resources.get(&id);
-    let (id, before) = (old.map_or(id, |old| old.id.clone()), old.map(|old| old.stored.clone()));
-    let owner = owner.or_else(|| old?.owner.clone());
-    if before.is_none() {
+    let how = old.map_or(Some(How::Created), |old| Delta::between(&old.document(), &document).map(How::Updated));
+    let (id, owner) = (old.map_or(id, |old| old.id.clone()), owner.or_else(|| old?.owner.clone()));
+    if old.is_none() {
         store_scopes(world, &id, document.text("location"));
     }
     let references = (type_of(&id).references)(&document);
-    let resource = Resource::new(id.clone(), owner, document, &references);
-    let after = Some(resource.stored.clone());
-    world.resources.put(resource);
-    (before != after).then_some(Changed { id, before, after })
+    world.resources.put(Resource::new(id.clone(), owner, document, &references));
+    how.map(|how| Changed { id, how })
 }
 
 /// A subscription, or a group that is assumed, is stored once something is put in it.

@@ -7,13 +7,13 @@ use crate::providers::type_of;
 use crate::resource::{Call, Outcome, PROVISIONING_STATE, Plan, Polling, Reply, ResourceType};
 use crate::world::{Resource, World};
 
-pub fn delete(call: &Call, kind: &ResourceType, resource: &Resource) -> Result<Outcome, ArmError> {
+pub fn delete(call: &Call, kind: &'static ResourceType, resource: &Resource) -> Result<Outcome, ArmError> {
     let mut document = checks::run_rules_on_stored(call, resource, &Value::Null, Verb::Delete)?;
     let (id, mut plan) = (&resource.id, Plan::default());
     if kind.delete_polling == Polling::None {
         remove(call.world, resource, &mut plan);
         let body = kind.returns_deleted.then(|| kind.render(call.world, resource, call.version));
-        return Ok(plan.reply(Reply::Ready(Response::json_bytes(kind.deleted, body.unwrap_or_default()))));
+        return Ok(plan.reply(Reply::Ready(Response::json_body(kind.deleted, body.unwrap_or_default()))));
     }
     document.set(PROVISIONING_STATE, "Deleting");
     plan.put(id, document);

@@ -3,22 +3,25 @@
 mod checks;
 pub mod commit;
 mod delete;
+mod delta;
+mod intake;
 mod polling;
 mod scope;
 pub mod settle;
 #[cfg(test)]
 mod tests;
+mod vet;
 mod write;
 
+pub use intake::Intake;
 pub use scope::not_found;
 
 use crate::arm::{ApiVersion, ArmError, ErrorShape, Request, Response, Target, Warning};
-use crate::json::Value;
-use crate::providers::front_door::{API_VERSION_INVALID, API_VERSION_MISSING};
 use crate::providers::{self, echo};
 use crate::resource::{Call, Caller, Check, Outcome, Plan, Reply, ResourceType, Scope, page};
 use crate::world::{UnknownTypes, World};
 use commit::Changed;
+use std::cell::RefCell;
 use uuid::Uuid;
 
 /// An answer, with what the journal keeps of it.
@@ -56,20 +59,15 @@ impl From<ArmError> for Served {
     }
 }
 
-pub fn serve(
-    world: &mut World,
-    request: &Request,
-    body: &serde_json::Result<Value>,
-    caller: &Caller,
-    target: &Target,
-) -> Served {
-    let version = match api_version(world, request) {
-        Ok(version) => version,
-        Err(error) => return error.into(),
+pub fn serve(world: &mut World, request: &Request, caller: &Caller, intake: &Intake) -> Served {
+    let version = match &intake.version {
+        Ok(version) => *version,
+        Err(error) => return as_settings_say(world, error.clone()).into(),
     };
-    let call = Call::new(world, request, body, caller, target, version);
+    let (target, raw_body) = (&intake.target, intake.raw_body());
+    let call = Call { world, request, caller, target, version, raw_body, warnings: RefCell::default() };
     let mut echoed = None;
-    let decision = decide(&call, &mut echoed);
+    let decision = decide(&call, intake, &mut echoed).map_err(|error| as_settings_say(world, error));
     let warnings = call.warnings.take();
     let mut served = decision.map_or_else(Served::from, |outcome| carry_out(world, request, target, version, outcome));
     served.response.headers.extend(echoed.clone().map(|name| ("x-armlet-echo", name)));
@@ -77,30 +75,24 @@ pub fn serve(
     Served { warnings, echoed, ..served }
 }
 
-fn api_version(world: &World, request: &Request) -> Result<ApiVersion, ArmError> {
-    let Some(text) = request.query("api-version") else {
-        return Err(API_VERSION_MISSING.error(world, "The api-version query parameter is required for all requests."));
-    };
-    ApiVersion::parse(&text).ok_or_else(|| {
-        let message =
-            format!("The api-version '{text}' is invalid. The supported versions are dates, such as '2025-10-01'.");
-        API_VERSION_INVALID.error(world, message)
-    })
+/// Some requests cannot be served whatever the settings. Switching their rule off only takes its id out of the answer.
+pub fn as_settings_say(world: &World, mut error: ArmError) -> ArmError {
+    error.rule.take_if(|id| world.settings.rules_off.contains(id));
+    error
 }
 
-fn decide(call: &Call, echoed: &mut Option<String>) -> Result<Outcome, ArmError> {
+fn decide(call: &Call, intake: &Intake, echoed: &mut Option<String>) -> Result<Outcome, ArmError> {
     scope::check_subscription(call)?;
     for rule in providers::rules_for_every_call() {
         if let Check::Call(check) = rule.check {
             rule.enforce(call, ErrorShape::Gateway, || check(call))?;
         }
     }
-    let (method, member) = (call.request.method.as_str(), call.target.member());
-    if let Some(route) = providers::find_route(method, &call.target.shape()) {
-        checks::before_route(call)?;
+    if let Some(route) = intake.route {
+        checks::before_route(call, intake)?;
         return (route.handle)(call);
     }
-    let kind = providers::type_of(&member);
+    let (method, member, kind) = (call.request.method.as_str(), &intake.member, intake.kind);
     let unsupported = || ArmError::not_emulated(format_args!("{method} {}", call.request.path()));
     if echo::is_echo(kind) {
         let is_catalogue = member.group().is_none() && member.name_of("locations").is_some();
@@ -112,29 +104,30 @@ fn decide(call: &Call, echoed: &mut Option<String>) -> Result<Outcome, ArmError>
         }
         *echoed = Some(member.type_name());
     }
-    let stored = call.world.resources.get(&member);
+    let stored = call.world.resources.get(member);
     if stored.is_none() {
-        scope::check_enclosing(call.world, &member, kind)?;
+        scope::check_enclosing(call.world, member, kind)?;
     }
     match (method, &call.target.tail, stored) {
         ("GET", Some(_), _) => list(call, kind),
-        ("GET", None, Some(found)) => {
-            Ok(Response::json_bytes(200, kind.render(call.world, found, call.version)).into())
-        }
+        ("GET", None, Some(found)) => Ok(Response::json_body(200, kind.render(call.world, found, call.version)).into()),
         ("HEAD", None, Some(_)) => Ok(Response::empty(204).into()),
-        ("GET" | "HEAD" | "PATCH", None, None) => Err(scope::not_found(call.world, &member, kind)),
-        ("PUT", None, _) if kind.scope != Scope::Group || member.parent() == member.group_id() => {
-            write::put(call, kind, stored)
+        ("GET" | "HEAD" | "PATCH", None, None) => Err(scope::not_found(call.world, member, kind)),
+        ("PUT", None, _)
+            if let Some(put) = &intake.put
+                && (stored.is_some() || kind.scope != Scope::Group || member.parent() == member.group_id()) =>
+        {
+            write::put(call, kind, stored, put.as_ref().map_err(ArmError::clone)?)
         }
-        ("PATCH", None, Some(found)) => write::patch(call, kind, found),
+        ("PATCH", None, Some(found)) => write::patch(call, kind, found, intake.body.clone()?),
         ("DELETE", None, Some(found)) => delete::delete(call, kind, found),
-        ("DELETE", None, None) if member.namespace().is_none() => Err(scope::not_found(call.world, &member, kind)),
+        ("DELETE", None, None) if member.namespace().is_none() => Err(scope::not_found(call.world, member, kind)),
         ("DELETE", None, None) => Ok(Response::empty(204).into()),
         _ => Err(unsupported()),
     }
 }
 
-fn list(call: &Call, kind: &ResourceType) -> Result<Outcome, ArmError> {
+fn list(call: &Call, kind: &'static ResourceType) -> Result<Outcome, ArmError> {
     let member = call.target.member();
     let scope = member.parent().unwrap_or_else(|| call.id().clone());
     page(call, call.world.resources.of_type(&member.type_name(), &scope), |found| {
@@ -150,7 +143,7 @@ fn carry_out(world: &mut World, request: &Request, target: &Target, version: Api
         Reply::Ready(response) => response,
         Reply::Resource(status, id) => {
             let body = world.resources.get(&id).map(|found| providers::type_of(&id).render(world, found, version));
-            Response::json_bytes(status, body.unwrap_or_default())
+            Response::json_body(status, body.unwrap_or_default())
         }
     };
     if let (Some(polling), Some(operation)) = (polling, started.and_then(|id| world.operations.get(id))) {

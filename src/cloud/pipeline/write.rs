@@ -1,7 +1,8 @@
-//! PUT and PATCH: normalise, check the schema, fill in defaults, run the rules, and plan.
+//! PUT and PATCH: fill in defaults, run the rules, and plan.
 
 use super::checks::{self, Verb};
 use super::scope;
+use super::vet::{Vetted, vet};
 use crate::arm::{ArmError, ResourceId, secrets, squash};
 use crate::json::Value;
 use crate::providers::{echo, type_of};
@@ -9,20 +10,16 @@ use crate::resource::{
     Call, Change, Draft, Inline, Outcome, POSITION, PRIVATE, PROVISIONING_STATE, Patch, Plan, Polling, Reply,
     ResourceType, Write,
 };
-use crate::spec::Fit;
 use crate::world::{Resource, World};
 
-pub fn put(call: &Call, kind: &'static ResourceType, stored: Option<&Resource>) -> Result<Outcome, ArmError> {
-    let body = checks::body(call)?;
-    if body.is_null() {
-        return Err(checks::bad_body(call, "it is empty"));
-    }
-    write(call, kind, stored, body)
-}
-
 /// A PATCH is a PUT of the stored document with the patch applied.
-pub fn patch(call: &Call, kind: &'static ResourceType, stored: &Resource) -> Result<Outcome, ArmError> {
-    let (mut patch, mut body) = (checks::body(call)?, stored.document());
+pub fn patch(
+    call: &Call,
+    kind: &'static ResourceType,
+    stored: &Resource,
+    mut patch: Value,
+) -> Result<Outcome, ArmError> {
+    let mut body = stored.document();
     if let Some((schema, _)) = kind.schema(call.version) {
         schema.project(&mut body);
     }
@@ -38,30 +35,20 @@ pub fn patch(call: &Call, kind: &'static ResourceType, stored: &Resource) -> Res
         Patch::Merge if patch.is_object() => body.merge(&patch),
         Patch::Merge | Patch::Tags => {}
     }
-    write(call, kind, Some(stored), body)
+    put(call, kind, Some(stored), &vet(kind, call.version, body)?)
 }
 
-fn write(
+pub fn put(
     call: &Call,
     kind: &'static ResourceType,
     stored: Option<&Resource>,
-    mut sent: Value,
+    Vetted { sent, unknown_fields }: &Vetted,
 ) -> Result<Outcome, ArmError> {
     let world = call.world;
-    let unknown_fields = normalise(call, kind, &mut sent)?;
     let id = &stored.map_or_else(|| scope::spell(world, call.id(), kind), |stored| stored.id.clone());
     let (old, parent) = (stored.map(Resource::document), checks::parent_document(world, id, kind));
-    let write = Write {
-        call,
-        world,
-        kind,
-        id,
-        sent: &sent,
-        old: old.as_ref(),
-        parent: &parent,
-        through: None,
-        unknown_fields: &unknown_fields,
-    };
+    let write =
+        Write { call, world, kind, id, sent, old: old.as_ref(), parent: &parent, through: None, unknown_fields };
     let mut new = prepare(&write);
     let (children, omitted) = kind.inline.map(|inline| split(&write, &new, inline)).transpose()?.unwrap_or_default();
 
@@ -88,38 +75,6 @@ fn write(
         plan.put(&child.id, child.new);
     }
     Ok(plan.reply(Reply::Resource(if stored.is_some() { kind.updated } else { kind.created }, id.clone())))
-}
-
-/// Returns the paths of the fields that the schema does not know.
-fn normalise(call: &Call, kind: &ResourceType, body: &mut Value) -> Result<Vec<String>, ArmError> {
-    body.unset(PRIVATE);
-    let Some((schema, fit)) = kind.schema(call.version) else {
-        return normalise_envelope(call, body).map(|()| Vec::new());
-    };
-    let unknown_fields = schema.normalise(body, fit == Fit::Outdated);
-    checks::check_schema(call, kind, schema, body)?;
-    Ok(unknown_fields)
-}
-
-/// What every ARM resource has in common, for the types that have no schema.
-fn normalise_envelope(call: &Call, body: &mut Value) -> Result<(), ArmError> {
-    let Value::Object(map) = body else { return Ok(()) };
-    for name in ["id", "name", "type", "location", "tags", "properties"] {
-        let key = map.keys().find(|key| key.eq_ignore_ascii_case(name)).cloned();
-        let Some(value) = key.and_then(|key| map.remove(&key)).filter(|value| !value.is_null()) else { continue };
-        let fits = match name {
-            "properties" => value.is_object(),
-            "tags" => {
-                value.as_object().is_some_and(|tags| tags.values().all(|tag| !tag.is_object() && !tag.is_array()))
-            }
-            _ => value.is_string(),
-        };
-        if !fits {
-            return Err(checks::bad_body(call, &format!("{name} has the wrong type")));
-        }
-        map.insert(name.into(), value);
-    }
-    Ok(())
 }
 
 fn prepare(write: &Write) -> Value {

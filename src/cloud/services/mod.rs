@@ -4,6 +4,7 @@ mod graph;
 mod vault;
 
 use super::Cloud;
+use super::journal::Redacted;
 use super::pipeline::Served;
 use crate::arm::{ArmError, Request, Response};
 use jiff::Timestamp;
@@ -33,7 +34,7 @@ pub fn handle(cloud: &Cloud, request: &Request, path: &[&str], now: Timestamp) -
             // What is sent to a vault is a secret, whatever its key.
             let body = if is_vault { bytes::Bytes::new() } else { request.body.clone() };
             let response = served.response.clone();
-            tenant.journal.record(tenant.world.now(), &Request { body, ..request.clone() }, served, None);
+            tenant.journal.record(tenant.world.now(), Redacted::of(&Request { body, ..request.clone() }), served, None);
             response
         })
     }))

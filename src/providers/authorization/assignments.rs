@@ -2,7 +2,7 @@
 
 use super::{roles, scope_of, stamp, visible};
 use crate::arm::filter::{Filter, Test};
-use crate::arm::{ArmError, ResourceId};
+use crate::arm::{ArmError, Body, ResourceId};
 use crate::json::{Value, json};
 use crate::providers::companions::directory;
 use crate::resource::{
@@ -123,7 +123,7 @@ fn list(call: &Call) -> Result<Outcome, ArmError> {
     });
     let found = visible(call.world, ASSIGNMENT.name, &scope_of(call), !at_scope).into_iter();
     let wanted = found.filter(|found| principal.is_none_or(|principal| found.document().is(PRINCIPAL, principal)));
-    page(call, wanted, |assignment| assignment.stored.bytes())
+    page(call, wanted, |assignment| Body::Written(assignment.stored.bytes()))
 }
 
 fn name_not_guid(change: &Change) -> Verdict {

@@ -1,7 +1,7 @@
 //! Management locks, and the calls that they stop.
 
 use super::{at_or_above, scope_of, visible};
-use crate::arm::{ArmError, ResourceId};
+use crate::arm::{ArmError, Body, ResourceId};
 use crate::resource::{Call, Change, Outcome, ResourceType, Route, Rule, Scope, Verdict, page, refuse, refuse_field};
 use http::Method;
 
@@ -33,7 +33,9 @@ const LEVEL: &str = "properties.level";
 
 fn list(call: &Call) -> Result<Outcome, ArmError> {
     let at_scope = call.request.query("$filter").is_some_and(|filter| filter.trim().eq_ignore_ascii_case("atScope()"));
-    page(call, visible(call.world, LOCK.name, &scope_of(call), !at_scope).into_iter(), |lock| lock.stored.bytes())
+    page(call, visible(call.world, LOCK.name, &scope_of(call), !at_scope).into_iter(), |lock| {
+        Body::Written(lock.stored.bytes())
+    })
 }
 
 fn level_invalid(change: &Change) -> Verdict {

@@ -171,7 +171,7 @@ fn purge(call: &Call) -> Result<Outcome, ArmError> {
 }
 
 fn check_name(call: &Call) -> Result<Outcome, ArmError> {
-    let name = call.raw_body().text("name").unwrap_or_default();
+    let name = call.raw_body.text("name").unwrap_or_default();
     let message = format!("The vault name '{name}' is already in use.");
     Ok(Outcome::ok(&match is_taken(call.world, name) {
         true => json!({"nameAvailable": false, "reason": "AlreadyExists", "message": message}),
@@ -187,7 +187,7 @@ fn change_policies(call: &Call) -> Result<Outcome, ArmError> {
     }
     let mut vault = call.world.document(&id).unwrap_or_default();
     let mut policies = vault.list(POLICIES).to_vec();
-    for sent in call.raw_body().list(POLICIES) {
+    for sent in call.raw_body.list(POLICIES) {
         let same =
             |policy: &Value| ["objectId", "applicationId"].iter().all(|key| same_value(policy.at(key), sent.at(key)));
         match (policies.iter().position(same), verb.as_str()) {

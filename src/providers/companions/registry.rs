@@ -71,7 +71,7 @@ fn prepare(write: &Write, registry: &mut Value) {
 }
 
 fn check_name(call: &Call) -> Result<Outcome, ArmError> {
-    let name = call.raw_body().text("name").unwrap_or_default();
+    let name = call.raw_body.text("name").unwrap_or_default();
     let unavailable = |reason, message| json!({"nameAvailable": false, "reason": reason, "message": message});
     let answer = if !(5..=50).contains(&name.len()) || !name.chars().all(|letter| letter.is_ascii_alphanumeric()) {
         unavailable("Invalid", "A registry's name has 5 to 50 letters and digits.".to_owned())

@@ -14,7 +14,7 @@ const NOT_RUN: &str = "armlet has no Kubernetes cluster, so the command was not 
 
 /// The operation is on the result, so that the cluster stays free. The command may hold secrets, and is not kept.
 fn run(call: &Call) -> Result<Outcome, ArmError> {
-    if call.raw_body().text("command").is_none() {
+    if call.raw_body.text("command").is_none() {
         return Err(invalid_parameter("command", "Required parameter command is missing."));
     }
     let (world, mut plan) = (call.world, Plan::default());

@@ -55,7 +55,7 @@ pub fn unknown_for_type(call: &Call) -> Verdict {
     if namespace == AKS && is_monthly(version) {
         return Ok(());
     }
-    let location = call.raw_body()["location"].as_str().unwrap_or("global");
+    let location = call.raw_body["location"].as_str().unwrap_or("global");
     let supported: Vec<String> = published.iter().map(ToString::to_string).collect();
     refuse(format!(
         "No registered resource provider found for location '{location}' and API version '{version}' for type '{}'. \

@@ -2,7 +2,7 @@
 
 use super::groups::GROUP;
 use crate::arm::filter::{Filter, Test};
-use crate::arm::{ArmError, ErrorShape, squash, to_bytes};
+use crate::arm::{ArmError, Body, ErrorShape, squash, to_bytes};
 use crate::json::{Value, json};
 use crate::providers::type_of;
 use crate::resource::{Call, Outcome, Route, page};
@@ -40,7 +40,7 @@ fn resources(call: &Call) -> Result<Outcome, ArmError> {
         if expand.contains("provisioningstate") {
             entry.set("provisioningState", document.text("properties.provisioningState").unwrap_or("Succeeded"));
         }
-        to_bytes(&entry)
+        Body::Written(to_bytes(&entry))
     })
 }
 

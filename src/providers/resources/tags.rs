@@ -11,7 +11,7 @@ const PATH: &str = "Microsoft.Resources/tags/{}";
 pub const ROUTES: &[Route] = &[
     Route::get(PATH, |call| Ok(Outcome::ok(&view(call, &tagged(call)?.1["tags"])))),
     Route::new("PUT", PATH, |call| edit(call, "replace")),
-    Route::new("PATCH", PATH, |call| edit(call, &call.raw_body().text("operation").unwrap_or("merge").to_lowercase())),
+    Route::new("PATCH", PATH, |call| edit(call, &call.raw_body.text("operation").unwrap_or("merge").to_lowercase())),
     Route::new("DELETE", PATH, |call| Ok(edit(call, "clear")?.plan.reply(Reply::empty(200)))),
 ];
 
@@ -29,7 +29,7 @@ fn tagged(call: &Call) -> Result<(ResourceId, Value), ArmError> {
 fn edit(call: &Call, operation: &str) -> Result<Outcome, ArmError> {
     let (id, mut document) = tagged(call)?;
     let sent: Option<Map> = call
-        .raw_body()
+        .raw_body
         .at("properties.tags")
         .parse()
         .ok()

@@ -15,7 +15,7 @@ pub fn abort(call: &Call) -> Result<Outcome, ArmError> {
         return Ok(Response::empty(204).into());
     };
     let data = json!({"interrupted": resource.document().at(PROVISIONING_STATE)});
-    let answer = Response::json_bytes(202, type_of(id).render(world, resource, call.version));
+    let answer = Response::json_body(202, type_of(id).render(world, resource, call.version));
     Ok(begin(call, KIND, "Canceling", data).reply(Reply::Ready(answer)))
 }
 

@@ -194,7 +194,7 @@ fn principal_mismatch(change: &Change) -> Verdict {
     if !change.sent.is(TYPE, "SystemAssigned") {
         return Ok(());
     }
-    match change.call.raw_body().text(PRINCIPAL).filter(|sent| !sent.eq_ignore_ascii_case(own)) {
+    match change.call.raw_body.text(PRINCIPAL).filter(|sent| !sent.eq_ignore_ascii_case(own)) {
         Some(sent) => {
             refuse_field(PRINCIPAL, format!("'{sent}' must be empty or match the existing principalId, '{own}'."))
         }
