@@ -19,11 +19,11 @@ impl Body {
         Self::Deferred { bytes: Arc::new(LazyLock::new(Box::new(write))), expected_size }
     }
 
-    /// About how much memory it holds. Asking neither has it written nor ever gives another figure.
+    /// About how much memory it holds. Asking does not have it written.
     pub fn memory(&self) -> usize {
         match self {
             Self::Written(bytes) => bytes.len(),
-            Self::Deferred { expected_size, .. } => *expected_size,
+            Self::Deferred { bytes, expected_size } => LazyLock::get(bytes).map_or(*expected_size, Bytes::len),
         }
     }
 

@@ -5,64 +5,79 @@
 
 use crate::json::parts;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// An id that compares without letter case and keeps its spelling.
 #[derive(Clone, Debug)]
-pub struct ResourceId {
-    text: Arc<str>,
+pub struct ResourceId(Arc<Spelt>);
+
+#[derive(Debug)]
+struct Spelt {
+    text: Box<str>,
     key: Arc<str>,
+    // Most ids are only looked up, so the rest is worked out when it is first asked for.
+    layout: OnceLock<Layout>,
+    type_key: OnceLock<Box<str>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Layout {
     pairs: usize,
     /// Which pair is the namespace, since nearly every question about an id starts there.
-    namespace_position: Option<usize>,
+    namespace: Option<usize>,
 }
 
 impl ResourceId {
     /// `None` unless `text` is whole pairs that start at a subscription or a provider.
     pub fn parse(text: &str) -> Option<Self> {
         let Target { id, tail: None } = Target::parse(text) else { return None };
-        (id.key.starts_with("/subscriptions/") || id.key.starts_with("/providers/")).then_some(id)
+        (id.0.key.starts_with("/subscriptions/") || id.0.key.starts_with("/providers/")).then_some(id)
     }
 
     /// The tenant's root scope, `/`.
     pub fn root() -> Self {
-        Self::new("")
+        Self::new(String::new())
     }
 
-    fn new(text: &str) -> Self {
-        Self::of(text, &text.to_lowercase())
+    fn new(text: String) -> Self {
+        Self::of(text.to_lowercase().into(), text)
     }
 
-    fn of(text: &str, key: &str) -> Self {
-        let (pairs, namespace_position) =
-            (memchr::memchr_iter(b'/', text.as_bytes()).count() / 2, namespace_position(text, false));
-        Self { text: text.into(), key: key.into(), pairs, namespace_position }
+    fn of(key: Arc<str>, text: String) -> Self {
+        Self(Arc::new(Spelt { text: text.into(), key, layout: OnceLock::new(), type_key: OnceLock::new() }))
+    }
+
+    fn layout(&self) -> Layout {
+        *self.0.layout.get_or_init(|| Layout {
+            pairs: memchr::memchr_iter(b'/', self.0.text.as_bytes()).count() / 2,
+            namespace: namespace_position(&self.0.text, false),
+        })
     }
 
     pub fn as_str(&self) -> &str {
-        &self.text
+        &self.0.text
     }
 
     /// The case-folded form, which orders a resource just before everything under it.
     pub fn key(&self) -> &Arc<str> {
-        &self.key
+        &self.0.key
     }
 
     pub fn name(&self) -> &str {
-        self.text.rsplit('/').next().unwrap_or_default()
+        &self.0.text[memchr::memrchr(b'/', self.0.text.as_bytes()).map_or(0, |slash| slash + 1)..]
     }
 
     /// The name that follows the last `segment`, such as the region after `locations`.
     pub fn name_of(&self, segment: &str) -> Option<&str> {
-        pairs(&self.text).filter(|(kind, _)| kind.eq_ignore_ascii_case(segment)).last().map(|(_, name)| name)
+        pairs(&self.0.text).filter(|(kind, _)| kind.eq_ignore_ascii_case(segment)).last().map(|(_, name)| name)
     }
 
     pub fn subscription(&self) -> Option<&str> {
-        pairs(&self.text).next().filter(|(kind, _)| kind.eq_ignore_ascii_case("subscriptions")).map(|pair| pair.1)
+        pairs(&self.0.text).next().filter(|(kind, _)| kind.eq_ignore_ascii_case("subscriptions")).map(|pair| pair.1)
     }
 
     pub fn group(&self) -> Option<&str> {
-        pairs(&self.text).nth(1).filter(|(kind, _)| kind.eq_ignore_ascii_case("resourceGroups")).map(|pair| pair.1)
+        pairs(&self.0.text).nth(1).filter(|(kind, _)| kind.eq_ignore_ascii_case("resourceGroups")).map(|pair| pair.1)
     }
 
     pub fn subscription_id(&self) -> Option<Self> {
@@ -74,21 +89,26 @@ impl ResourceId {
     }
 
     pub fn namespace(&self) -> Option<&str> {
-        pairs(&self.text).nth(self.namespace_position?).map(|pair| pair.1)
+        pairs(&self.0.text).nth(self.layout().namespace?).map(|pair| pair.1)
     }
 
     /// The type as this id spells it: `Microsoft.ContainerService/managedClusters/agentPools`.
     pub fn type_name(&self) -> String {
-        let first = self.namespace_position.unwrap_or(self.pairs.saturating_sub(1));
-        let mut own = pairs(&self.text[start_of_last(&self.text, self.pairs - first)..]);
-        let namespace = self.namespace_position.and_then(|_| own.next()).map_or("Microsoft.Resources", |pair| pair.1);
+        let first = self.layout().namespace.unwrap_or(self.layout().pairs.saturating_sub(1));
+        let mut own = pairs(&self.0.text[start_of_last(&self.0.text, self.layout().pairs - first)..]);
+        let namespace = self.layout().namespace.and_then(|_| own.next()).map_or("Microsoft.Resources", |pair| pair.1);
         let mut name = String::with_capacity(96) + namespace;
         own.for_each(|(kind, _)| name.extend(["/", kind]));
         name
     }
 
+    /// The [type](Self::type_name) in lower case.
+    pub fn type_key(&self) -> &str {
+        self.0.type_key.get_or_init(|| self.type_name().to_lowercase().into())
+    }
+
     pub fn has_type(&self, type_name: &str) -> bool {
-        self.type_name().eq_ignore_ascii_case(type_name)
+        self.type_key().eq_ignore_ascii_case(type_name)
     }
 
     /// The parent resource or, for a top-level resource, the scope that it sits in.
@@ -98,12 +118,12 @@ impl ResourceId {
 
     /// The parent's [key](Self::key), without making its id.
     pub fn parent_key(&self) -> Option<&str> {
-        Some(&self.key[..start_of_last(&self.key, self.pairs - self.parent_pairs()?)])
+        Some(&self.0.key[..start_of_last(&self.0.key, self.layout().pairs - self.parent_pairs()?)])
     }
 
     fn parent_pairs(&self) -> Option<usize> {
-        let kept = self.pairs.checked_sub(1)?;
-        Some(kept - usize::from(kept > 0 && self.namespace_position == Some(kept - 1)))
+        let kept = self.layout().pairs.checked_sub(1)?;
+        Some(kept - usize::from(kept > 0 && self.layout().namespace == Some(kept - 1)))
     }
 
     /// This id, then each one that encloses it, ending with the root.
@@ -113,37 +133,42 @@ impl ResourceId {
 
     /// The cluster for a pool's id; itself for a cluster's.
     pub fn top_level(&self) -> Self {
-        self.namespace_position.map_or_else(|| self.clone(), |at| self.first_pairs(at + 2))
+        self.layout().namespace.map_or_else(|| self.clone(), |at| self.first_pairs(at + 2))
     }
 
     pub fn child(&self, segment: &str, name: &str) -> Self {
-        Self::new(&[&self.text, "/", segment, "/", name].concat())
+        Self::new([&self.0.text, "/", segment, "/", name].concat())
     }
 
     /// The id of a top-level resource of `type_name` in this scope.
     pub fn resource(&self, type_name: &str, name: &str) -> Self {
-        Self::new(&[&self.text, "/providers/", type_name, "/", name].concat())
+        Self::new([&self.0.text, "/providers/", type_name, "/", name].concat())
     }
 
     /// Whether `other` is this id or lies under it.
     pub fn contains(&self, other: &Self) -> bool {
-        other.key.strip_prefix(&*self.key).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        other.0.key.strip_prefix(&*self.0.key).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     }
 
     /// As AKS and ManagedIdentity write it, with `resourcegroups` in lower case.
     pub fn with_lowercase_groups(&self) -> String {
-        self.text.replacen("/resourceGroups/", "/resourcegroups/", 1)
+        let mut text = self.to_string();
+        let start = self.group().and(self.subscription()).map(|name| "/subscriptions/".len() + name.len());
+        if let Some(word) = start.and_then(|start| text.get_mut(start..start + "/resourceGroups".len())) {
+            word.make_ascii_lowercase();
+        }
+        text
     }
 
     fn first_pairs(&self, count: usize) -> Self {
-        let cut = |text| start_of_last(text, self.pairs.saturating_sub(count));
-        Self::of(&self.text[..cut(&self.text)], &self.key[..cut(&self.key)])
+        let cut = |text| start_of_last(text, self.layout().pairs.saturating_sub(count));
+        Self::of(self.0.key[..cut(&self.0.key)].into(), self.0.text[..cut(&self.0.text)].into())
     }
 }
 
 impl PartialEq for ResourceId {
     fn eq(&self, other: &Self) -> bool {
-        self.key == other.key
+        self.0.key == other.0.key
     }
 }
 
@@ -151,7 +176,7 @@ impl Eq for ResourceId {}
 
 impl fmt::Display for ResourceId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.text)
+        formatter.write_str(&self.0.text)
     }
 }
 
@@ -174,15 +199,15 @@ impl Target {
                 (tail, _) => break tail.map(str::to_owned),
             }
         };
-        Self { id: ResourceId::new(&text), tail }
+        Self { id: ResourceId::new(text), tail }
     }
 
     /// The path from its last namespace on, in lower case and without names, which is what routes match:
     /// `microsoft.containerservice/managedclusters/{}/start`, or `subscriptions/{}/resources`.
     pub fn shape(&self) -> String {
-        let position = namespace_position(&self.id.key, self.tail.is_some());
+        let position = namespace_position(&self.id.0.key, self.tail.is_some());
         let mut shape = String::with_capacity(96);
-        for (index, (kind, name)) in pairs(&self.id.key).enumerate().skip(position.unwrap_or(0)) {
+        for (index, (kind, name)) in pairs(&self.id.0.key).enumerate().skip(position.unwrap_or(0)) {
             match position == Some(index) {
                 true => shape.extend([name, "/"]),
                 false => shape.extend([kind, "/{}/"]),
@@ -271,7 +296,7 @@ mod tests {
             let id = Target::parse(&path).member();
             prop_assert!(id.ancestors().all(|ancestor| ancestor.contains(&id)));
             prop_assert!(id.top_level().contains(&id));
-            prop_assert_eq!(id.parent_key().map(Arc::from), id.parent().map(|parent| ResourceId::new(parent.as_str()).key));
+            prop_assert_eq!(id.parent_key().map(Arc::from), id.parent().map(|parent| ResourceId::new(parent.to_string()).key().clone()));
         }
     }
 }

@@ -1,10 +1,13 @@
 //! A JSON object: its entries in key order, in one allocation that copies share.
 
-use super::words::{head, same_rest};
+use super::words::{first_head, head, position, same_rest};
 use super::{Text, Value};
 use ecow::EcoVec;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
+
+/// So many keys are quicker to compare in turn than to search.
+const FEW: usize = 4;
 
 /// Adding or removing one key moves those after it, so what a client sent goes in by `extend` and out by `retain`.
 #[derive(Clone, Debug)]
@@ -20,13 +23,13 @@ struct Entry<V> {
 
 impl<V> Entry<V> {
     fn new(key: Text, value: V) -> Self {
-        Self { head: head(&key), key, value }
+        Self { head: head(key.as_bytes()), key, value }
     }
 
     #[inline(always)]
     fn order<W>(&self, other: &Entry<W>) -> Ordering {
         match self.head.cmp(&other.head) {
-            Ordering::Equal if !same_rest(&self.key, &other.key) => self.key.cmp(&other.key),
+            Ordering::Equal if !same_rest(self.key.as_bytes(), other.key.as_bytes()) => self.key.cmp(&other.key),
             order => order,
         }
     }
@@ -55,21 +58,32 @@ impl<V> Map<V> {
     /// Where `key` is, or else where it belongs.
     #[inline(always)]
     fn find(&self, key: &str) -> Result<usize, usize> {
-        let head = head(key);
-        let first = self.0.partition_point(|entry| entry.head < head);
-        match self.0.get(first).filter(|entry| entry.head == head) {
-            None => Err(first),
-            Some(entry) if same_rest(&entry.key, key) => Ok(first),
-            Some(_) => self.find_among_alike(first, key),
-        }
+        let head = head(key.as_bytes());
+        self.find_from(self.first_with(head)?, key.as_bytes())
     }
 
-    /// Searches the keys that have the head of the one at `first`.
+    #[inline(always)]
+    fn first_with(&self, head: u64) -> Result<usize, usize> {
+        let first = self.0.partition_point(|entry| entry.head < head);
+        if self.0.get(first).is_some_and(|entry| entry.head == head) { Ok(first) } else { Err(first) }
+    }
+
+    /// Searches the keys from `first`, which has the head of `key`.
+    #[inline(always)]
+    fn find_from(&self, first: usize, key: &[u8]) -> Result<usize, usize> {
+        if same_rest(self.0[first].key.as_bytes(), key) { Ok(first) } else { self.find_among_alike(first, key) }
+    }
+
     #[inline(never)]
-    fn find_among_alike(&self, first: usize, key: &str) -> Result<usize, usize> {
-        let rest = &self.0[first..];
-        let alike = &rest[..rest.partition_point(|entry| entry.head == rest[0].head)];
-        alike.binary_search_by(|entry| entry.key.as_str().cmp(key)).map(|at| first + at).map_err(|at| first + at)
+    fn find_among_alike(&self, first: usize, key: &[u8]) -> Result<usize, usize> {
+        let (rest, head) = (&self.0[first..], self.0[first].head);
+        let mut nearby = rest.iter().take(FEW).take_while(|entry| entry.head == head);
+        if let Some(at) = nearby.position(|entry| same_rest(entry.key.as_bytes(), key)) {
+            return Ok(first + at);
+        }
+        let is_earlier = |entry: &Entry<V>| entry.head == head && entry.key.as_bytes() < key;
+        let at = rest.partition_point(is_earlier);
+        if rest.get(at).is_some_and(|entry| entry.key.as_bytes() == key) { Ok(first + at) } else { Err(first + at) }
     }
 
     #[inline(always)]
@@ -77,22 +91,19 @@ impl<V> Map<V> {
         Some(&self.0.get(self.find(key).ok()?)?.value)
     }
 
+    /// The value under a dotted path's first key, and that key's length. Most paths lead to nothing, and then its
+    /// end is never looked for.
+    #[inline(always)]
+    pub(super) fn get_first(&self, path: &[u8]) -> Option<(&V, usize)> {
+        let (head, length) = first_head(path);
+        let first = self.first_with(head).ok()?;
+        let length = length.or_else(|| position(path, b'.')).unwrap_or(path.len());
+        Some((&self.0.get(self.find_from(first, path.get(..length)?).ok()?)?.value, length))
+    }
+
     /// Each entry, with what `other` has under its key. One pass over both is cheaper than a look-up for each.
     pub fn beside<'a, W>(&'a self, other: &'a Map<W>) -> impl Iterator<Item = (&'a Text, &'a V, Option<&'a W>)> {
-        let mut theirs = other.0.as_slice();
-        self.0.iter().map(move |own| {
-            while let [first, rest @ ..] = theirs {
-                match first.order(own) {
-                    Ordering::Less => theirs = rest,
-                    Ordering::Equal => {
-                        theirs = rest;
-                        return (&own.key, &own.value, Some(&first.value));
-                    }
-                    Ordering::Greater => break,
-                }
-            }
-            (&own.key, &own.value, None)
-        })
+        Beside { own: self.0.iter(), theirs: other.0.as_slice() }
     }
 
     pub fn get_key_value(&self, key: &str) -> Option<(&Text, &V)> {
@@ -113,6 +124,37 @@ impl<V> Map<V> {
 
     pub fn values(&self) -> impl Iterator<Item = &V> {
         self.0.iter().map(|entry| &entry.value)
+    }
+}
+
+struct Beside<'a, V, W> {
+    own: std::slice::Iter<'a, Entry<V>>,
+    theirs: &'a [Entry<W>],
+}
+
+impl<'a, V, W> Iterator for Beside<'a, V, W> {
+    type Item = (&'a Text, &'a V, Option<&'a W>);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let own = self.own.next()?;
+        Some((&own.key, &own.value, skip_to(&mut self.theirs, own).map(|same| &same.value)))
+    }
+}
+
+/// Passes the entries up to the key of `wanted`, and returns the one that has it.
+#[inline(always)]
+fn skip_to<'a, V, W>(entries: &mut &'a [Entry<W>], wanted: &Entry<V>) -> Option<&'a Entry<W>> {
+    loop {
+        let (first, rest) = entries.split_first()?;
+        let order = first.order(wanted);
+        if order.is_gt() {
+            return None;
+        }
+        *entries = rest;
+        if order.is_eq() {
+            return Some(first);
+        }
     }
 }
 
@@ -147,20 +189,20 @@ impl<V: Clone> Map<V> {
 
     /// Adds the entries of `other` whose keys are `wanted` and not here yet.
     pub fn fill_from(&mut self, other: &Self, mut wanted: impl FnMut(&str) -> bool) {
-        let absent = other.0.iter().zip(other.beside(self)).filter(|(_, (key, _, own))| own.is_none() && wanted(key));
-        let mut absent = absent.map(|(entry, _)| entry).collect::<Vec<_>>().into_iter().peekable();
-        if absent.len() == 0 {
-            return;
-        }
-        let mut all = EcoVec::with_capacity(self.len() + absent.len());
-        for own in std::mem::take(&mut self.0) {
-            while let Some(earlier) = absent.next_if(|entry| entry.order(&own).is_lt()) {
-                all.push(earlier.clone());
+        let (mut all, mut own, mut copied) = (Vec::new(), self.0.as_slice(), 0);
+        for theirs in other.0.iter().filter(|_| !self.is_shared_with(other)) {
+            if skip_to(&mut own, theirs).is_none() && wanted(&theirs.key) {
+                let earlier = self.len() - own.len();
+                all.reserve(if all.is_empty() { self.len() + other.len() } else { 0 });
+                all.extend_from_slice(&self.0[copied..earlier]);
+                all.push(theirs.clone());
+                copied = earlier;
             }
-            all.push(own);
         }
-        all.extend(absent.cloned());
-        self.0 = all;
+        if !all.is_empty() {
+            all.extend_from_slice(&self.0[copied..]);
+            self.0 = all.into();
+        }
     }
 
     pub fn remove(&mut self, key: &str) -> Option<V> {
@@ -187,6 +229,9 @@ impl<V: Clone> Map<V> {
 impl<K: Into<Text>, V: Clone> Extend<(K, V)> for Map<V> {
     fn extend<I: IntoIterator<Item = (K, V)>>(&mut self, entries: I) {
         let added: Self = entries.into_iter().collect();
+        if added.is_empty() {
+            return;
+        }
         let earlier = std::mem::replace(self, added);
         self.fill_from(&earlier, |_| true);
     }
@@ -205,7 +250,7 @@ impl<K: Into<Text>, V: Clone> FromIterator<(K, V)> for Map<V> {
             }
             repeats
         });
-        Self(all.into_iter().collect())
+        Self(all.into())
     }
 }
 

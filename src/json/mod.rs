@@ -9,7 +9,7 @@ mod map;
 mod paths;
 mod serde;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod words;
 
 pub use map::Map;
@@ -94,17 +94,19 @@ impl Value {
     /// About how much memory it takes beyond its own size, if it shares none.
     pub fn heap_bytes(&self) -> usize {
         const ALLOCATION: usize = 32;
-        let within = |item: &Self| match item {
-            Self::String(text) => text.len(),
-            Self::Array(_) | Self::Object(_) => ALLOCATION + item.heap_bytes(),
-            _ => 0,
-        };
         match self {
-            Self::Array(items) => items.iter().map(|item| size_of::<Self>() + within(item)).sum(),
-            Self::Object(map) => {
-                map.iter().map(|(key, item)| Map::<Self>::ENTRY_BYTES + key.len() + within(item)).sum()
+            Self::String(text) => text.len(),
+            Self::Array(items) => {
+                ALLOCATION + items.iter().map(|item| size_of::<Self>() + item.heap_bytes()).sum::<usize>()
             }
-            other => within(other),
+            Self::Object(map) => {
+                let mut bytes = ALLOCATION + map.len() * Map::<Self>::ENTRY_BYTES;
+                for (key, item) in map.iter() {
+                    bytes += key.len() + item.as_str().map_or_else(|| item.heap_bytes(), str::len);
+                }
+                bytes
+            }
+            _ => 0,
         }
     }
 

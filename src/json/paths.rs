@@ -10,9 +10,15 @@ impl Value {
     #[inline(never)]
     pub fn at(&self, path: &str) -> &Self {
         // Nearly every path starts so, and a constant key is found in a few instructions.
-        let (start, rest) =
-            path.strip_prefix("properties.").map_or((Some(self), path), |rest| (self.get("properties"), rest));
-        start.and_then(|start| parts(rest, b'.').try_fold(start, Self::get)).unwrap_or(NULL)
+        let (mut value, mut rest) = match path.as_bytes().strip_prefix(b"properties.") {
+            Some(rest) => (self.get("properties").unwrap_or(NULL), rest),
+            None => (self, path.as_bytes()),
+        };
+        while let Some((found, length)) = value.as_object().and_then(|map| map.get_first(rest)) {
+            let Some(deeper) = rest.get(length + 1..) else { return found };
+            (value, rest) = (found, deeper);
+        }
+        NULL
     }
 
     /// For paths that users write: with list positions, as in `properties.agentPoolProfiles.0.count`, and with keys
@@ -39,8 +45,10 @@ impl Value {
 
     /// Removes the value and returns it.
     pub fn unset(&mut self, path: &str) -> Self {
-        let (owner, key) = match path.bytes().rposition(|byte| byte == b'.') {
-            Some(dot) => (self.at_mut(&path[..dot]), &path[dot + 1..]),
+        // Reaching into an object ends its sharing, which is wasted where there is nothing to remove.
+        let (owner, key) = match path.rsplit_once('.') {
+            Some((owner, key)) if self.at(owner).get(key).is_some() => (self.at_mut(owner), key),
+            Some(_) => return Self::Null,
             None => (Some(self), path),
         };
         owner.and_then(|owner| owner.as_object_mut()?.remove(key)).unwrap_or_default()
@@ -95,8 +103,8 @@ impl Value {
 
     /// Takes the old document's value where this one has none.
     pub fn keep(&mut self, path: &str, old: Option<&Self>) {
-        if let Some(old) = old.filter(|_| !self.has(path)) {
-            self.set(path, old.at(path).clone());
+        if let Some(old) = old.map(|old| old.at(path)).filter(|old| !old.is_null() && !self.has(path)) {
+            self.set(path, old.clone());
         }
     }
 }

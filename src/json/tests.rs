@@ -3,11 +3,12 @@
 use super::{Map, Value};
 use proptest::prelude::*;
 use serde_json::Value as Reference;
+use std::collections::BTreeMap;
 
 /// Keys that are short, long, alike in their first eight bytes, and apart only by a NUL.
-const KEY: &str = "(|a|name|enableAu|enableAutoScalin|enableAut0Scalin|enableAutoScalingProfil|é)[ab\\x00]{0,2}";
+const KEY: &str = "(|a|name|properties|enableAu|enableAutoScalin|enableAut0Scalin|enableAutoScalingProfil|enableAut[o0]ScalingProfil[e3]OfEach(PoolNow)?|é)[ab\\x00]{0,2}";
 
-fn documents() -> impl Strategy<Value = Reference> {
+pub fn documents() -> impl Strategy<Value = Reference> {
     let leaf = prop_oneof![
         Just(Reference::Null),
         any::<bool>().prop_map(Reference::from),
@@ -50,9 +51,28 @@ proptest! {
     }
 
     #[test]
+    fn a_path_leads_where_its_keys_do_in_turn(keys in prop::collection::vec(KEY, 1..4), others in prop::collection::vec(KEY, 0..12), asked in prop::collection::vec(KEY, 1..4)) {
+        let around = |inner, key: &String| Reference::from_iter(others.iter().map(|other| (other.clone(), other.as_str().into())).chain([(key.clone(), inner)]));
+        let reference = keys.iter().rev().fold(Reference::from(1), around);
+        let value = Value::from(reference.clone());
+        for path in [&keys, &asked] {
+            let expected = path.iter().fold(&reference, |owner, key| &owner[key]);
+            prop_assert_eq!(&Reference::from(value.at(&path.join("."))), expected);
+        }
+    }
+
+    #[test]
+    fn filling_adds_the_absent_keys_that_are_wanted(own in prop::collection::btree_map(KEY, 0..5, 0..20), other in prop::collection::btree_map(KEY, 5..9, 0..20)) {
+        let mut map: Map<i32> = own.clone().into_iter().collect();
+        map.fill_from(&other.clone().into_iter().collect(), |key| !key.ends_with('b'));
+        let reference: BTreeMap<_, _> = other.into_iter().filter(|(key, _)| !key.ends_with('b')).chain(own).collect();
+        prop_assert!(map.iter().map(|(key, number)| (key.to_string(), *number)).eq(reference));
+    }
+
+    #[test]
     fn a_map_holds_what_a_btree_map_would(first in prop::collection::vec((KEY, 0..9), 0..30), edits in prop::collection::vec((KEY, 0..9), 0..30)) {
         let mut map: Map<i32> = first.iter().cloned().collect();
-        let mut reference: std::collections::BTreeMap<String, i32> = first.into_iter().collect();
+        let mut reference: BTreeMap<String, i32> = first.into_iter().collect();
         for (key, number) in edits {
             prop_assert_eq!(map.get(&key), reference.get(&key));
             match number % 3 {

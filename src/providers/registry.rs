@@ -28,9 +28,7 @@ fn shared_rules() -> impl Iterator<Item = &'static Rule> {
 
 /// The type of an id; the echo type where armlet has no model of it.
 pub fn type_of(id: &ResourceId) -> &'static ResourceType {
-    let mut name = id.type_name();
-    name.make_ascii_lowercase();
-    TYPES.get(&name).copied().unwrap_or_else(|| echo::type_of(id))
+    TYPES.get(id.type_key()).copied().unwrap_or_else(|| echo::type_of(id))
 }
 
 /// `shape` comes from [`crate::arm::Target::shape`].

@@ -221,6 +221,7 @@ impl Rule {
     }
 
     /// `rulesOff` wins over `rulesOn`, which wins over the dates.
+    #[inline]
     pub fn in_force(&self, world: &World) -> bool {
         let (settings, today) = (&world.settings, world.date());
         let listed = |ids: &[String]| ids.iter().any(|id| id == self.id);

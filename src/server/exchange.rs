@@ -18,6 +18,9 @@ use tokio::time::timeout;
 /// An oversized body is read this far, since a client that is still sending would not see the refusal.
 const MAX_READ_BYTES: usize = 32 << 20;
 
+/// A body past this size can take milliseconds, as can a control call on a whole world.
+const HEAVY_BODY_BYTES: usize = 64 << 10;
+
 pub type Reply = hyper::Response<Either<Full<Bytes>, Incoming>>;
 
 /// An error closes the connection.
@@ -61,7 +64,8 @@ pub async fn answer(request: hyper::Request<Incoming>, scheme: &str, shared: &Ar
 }
 
 async fn ask_cloud(request: Request, shared: &Arc<Shared>) -> io::Result<(Request, Answer)> {
-    let admitted = match shared.cloud.receive(&request, Timestamp::now()) {
+    let is_heavy = request.body.len() > HEAVY_BODY_BYTES || request.uri.starts_with("/_armlet/tenants/");
+    let admitted = match aside_if(is_heavy, || shared.cloud.receive(&request, Timestamp::now())) {
         Received::Admitted(admitted) => admitted,
         Received::Answered(answer) => {
             note_write(&request, shared);
@@ -71,11 +75,16 @@ async fn ask_cloud(request: Request, shared: &Arc<Shared>) -> io::Result<(Reques
     let (tenant, reads, own) = (admitted.tenant, request.method.is_safe(), shared.clone());
     // It runs even if the client hangs up. What it used comes back, to be freed outside the turn.
     let serve = move || {
-        let answer = own.cloud.serve(&request, &admitted, Timestamp::now());
+        let answer = aside_if(is_heavy, || own.cloud.serve(&request, &admitted, Timestamp::now()));
         note_write(&request, &own);
         (request, answer, admitted)
     };
     shared.turns.take(tenant, reads, serve).await.map(|(request, answer, _)| (request, answer))
+}
+
+/// A thread that is busy for long must first give up its connections, or it may hold up every one.
+fn aside_if<T>(is_heavy: bool, work: impl FnOnce() -> T) -> T {
+    if is_heavy { tokio::task::block_in_place(work) } else { work() }
 }
 
 fn note_write(request: &Request, shared: &Shared) {

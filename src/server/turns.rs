@@ -63,3 +63,54 @@ impl Turns {
         next
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::arm::to_bytes;
+    use crate::client::{Session, Transport};
+    use crate::cloud::{Cloud, DEFAULT_TENANT};
+    use crate::json::json;
+    use crate::server::{Options, Server};
+    use http::{HeaderMap, Method};
+    use std::collections::VecDeque;
+    use std::sync::Arc;
+
+    const GROUP: &str = "/subscriptions/00000000-0000-4000-8000-000000000000/resourceGroups/g?api-version=2022-09-01";
+
+    #[test]
+    fn a_busy_tenant_holds_up_no_other_and_serves_its_line_in_order() {
+        let cloud = Arc::new(Cloud::new(Default::default()));
+        let server = Server::start(cloud.clone(), &Options::default()).unwrap();
+        let put = |tenant: &str, padding: usize| {
+            let transport = Transport::connect(&format!("http://{}", server.address())).unwrap();
+            let body = to_bytes(&json!({"location": "westus2", "managedBy": "x".repeat(padding)}));
+            Session::sign_in(transport, tenant)
+                .unwrap()
+                .send(Method::PUT, GROUP, HeaderMap::new(), body)
+                .unwrap()
+                .status
+        };
+        let line = || server.shared.turns.0.lock().get(&DEFAULT_TENANT).map(VecDeque::len);
+        std::thread::scope(|scope| {
+            let clients = cloud.with_tenant(DEFAULT_TENANT, jiff::Timestamp::now(), |_| {
+                let clients = [100_000, 1, 2, 3, 4, 5].into_iter().enumerate().map(|(place, padding)| {
+                    let client = scope.spawn(move || put("default", padding));
+                    while line() != Some(place) {
+                        assert!(!client.is_finished(), "client {place} did not wait in line");
+                        std::thread::yield_now();
+                    }
+                    client
+                });
+                let clients: Vec<_> = clients.collect();
+                assert_eq!(put("other", 0), 201);
+                clients
+            });
+            let statuses: Vec<u16> = clients.into_iter().map(|client| client.join().unwrap()).collect();
+            assert_eq!(statuses, [201, 200, 200, 200, 200, 200]);
+        });
+        let sizes = cloud.with_tenant(DEFAULT_TENANT, jiff::Timestamp::now(), |tenant| {
+            tenant.journal.entries().map(|entry| entry.sent.as_ref().unwrap().len()).collect::<Vec<_>>()
+        });
+        assert!(sizes.len() == 6 && sizes[1..].is_sorted(), "{sizes:?}");
+    }
+}

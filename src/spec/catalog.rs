@@ -127,8 +127,12 @@ impl Schema {
         self.node().project(document);
     }
 
-    pub fn remove_secrets(&self, document: &mut Value) {
+    /// Only an outdated schema lets unknown fields in, and those are judged by their key.
+    pub fn remove_secrets(&self, document: &mut Value, fit: Fit) {
         self.node().remove_secrets(document);
+        if fit == Fit::Outdated {
+            self.node().remove_unknown_secrets(document);
+        }
     }
 
     /// Whether a dotted path names a field. A list is passed through, and any key fits a map.

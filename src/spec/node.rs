@@ -8,6 +8,8 @@ pub struct Node {
     shape: Shape,
     read_only: bool,
     secret: bool,
+    /// Some field within it is a secret.
+    holds_secrets: bool,
 }
 
 #[derive(Clone)]
@@ -24,7 +26,7 @@ enum Shape {
 type Fields = Map<Node>;
 
 /// Stands for a field that the schema does not have. Nothing within it is known either.
-static UNKNOWN: Node = Node { shape: Shape::Object(Map::new()), read_only: false, secret: false };
+static UNKNOWN: Node = Node { shape: Shape::Object(Map::new()), read_only: false, secret: false, holds_secrets: false };
 
 impl Node {
     pub fn from_schema(schema: &Value) -> Self {
@@ -39,7 +41,12 @@ impl Node {
             Some("integer") => Shape::Integer,
             _ => Shape::Other,
         };
-        Self { shape, read_only: schema.flag("readOnly"), secret: schema.flag("writeOnly") }
+        let holds_secrets = match &shape {
+            Shape::Object(fields) => fields.values().any(|field| field.secret || field.holds_secrets),
+            Shape::Map(node) | Shape::List(node) => node.holds_secrets,
+            _ => false,
+        };
+        Self { shape, read_only: schema.flag("readOnly"), secret: schema.flag("writeOnly"), holds_secrets }
     }
 
     pub fn normalise(&self, value: &mut Value, keep_unknown: bool) -> Vec<String> {
@@ -49,13 +56,32 @@ impl Node {
     }
 
     pub fn carry_over(&self, old: &Value, new: &mut Value) {
-        let (Shape::Object(fields), Value::Object(old), Value::Object(new)) = (&self.shape, old, new) else { return };
-        for (key, now) in new.iter_mut().filter(|(_, now)| now.is_object()) {
-            if let (Some(field), Some(was)) = (fields.get(key), old.get(key)) {
-                field.carry_over(was, now);
-            }
+        if let (Value::Object(old), Value::Object(new)) = (old, new)
+            && let Some(whole) = self.with_carried(old, new)
+        {
+            *new = whole;
         }
-        new.fill_from(old, |key| fields.get(key).is_none_or(|field| field.read_only));
+    }
+
+    /// `None` if there is nothing to carry over, so that `new` stays shared.
+    fn with_carried(&self, old: &Map, new: &Map) -> Option<Map> {
+        let Shape::Object(fields) = &self.shape else { return None };
+        let mut carried = Vec::new();
+        for ((key, was, field), (_, _, now)) in old.beside(fields).zip(old.beside(new)) {
+            let value = match (was, field, now) {
+                (_, field, None) => field.is_none_or(|field| field.read_only).then(|| was.clone()),
+                (Value::Object(was), Some(field), Some(Value::Object(now))) => {
+                    field.with_carried(was, now).map(Value::Object)
+                }
+                _ => None,
+            };
+            carried.extend(value.map(|value| (key.clone(), value)));
+        }
+        (!carried.is_empty()).then(|| {
+            let mut whole = new.clone();
+            whole.extend(carried);
+            whole
+        })
     }
 
     pub fn project(&self, value: &mut Value) {
@@ -63,9 +89,25 @@ impl Node {
     }
 
     pub fn remove_secrets(&self, value: &mut Value) {
-        self.remove(value, &|field, key, item| {
-            field.map_or_else(|| secrets::is_secret(key, item), |field| field.secret)
-        });
+        match (&self.shape, value) {
+            _ if !self.holds_secrets => {}
+            (Shape::Object(fields), Value::Object(map)) => {
+                for (key, field) in fields.iter().filter(|(_, field)| field.secret || field.holds_secrets) {
+                    if field.secret {
+                        map.remove(key);
+                    } else if let Some(item) = map.get_mut(key) {
+                        field.remove_secrets(item);
+                    }
+                }
+            }
+            (Shape::Map(node), Value::Object(map)) => map.values_mut().for_each(|item| node.remove_secrets(item)),
+            (Shape::List(node), Value::Array(items)) => items.iter_mut().for_each(|item| node.remove_secrets(item)),
+            _ => {}
+        }
+    }
+
+    pub fn remove_unknown_secrets(&self, value: &mut Value) {
+        self.remove(value, &|field, key, item| field.is_none() && secrets::is_secret(key, item));
     }
 
     fn remove(&self, value: &mut Value, unwanted: &impl Fn(Option<&Self>, &str, &Value) -> bool) {

@@ -1,6 +1,7 @@
 //! One tenant's state: settings, clock, resources and operations.
 
 mod clock;
+mod index;
 mod operations;
 mod rates;
 mod settings;
@@ -17,6 +18,7 @@ use crate::arm::ResourceId;
 use crate::json::Value;
 use jiff::Timestamp;
 use jiff::civil::Date;
+use sha1::{Digest, Sha1};
 use std::time::Duration;
 use uuid::Uuid;
 
@@ -94,8 +96,11 @@ impl World {
     /// An id that holds while the resource lives, whatever order requests come in, and differs once it is made again.
     pub fn generate(&self, id: &ResourceId, purpose: &str) -> Uuid {
         let name = format!("{}\n{}\n{}\n{purpose}", self.settings.seed, id.key(), self.resources.incarnation(id));
-        // Marked as version 4, as Azure's are, because clients match on that.
-        uuid::Builder::from_random_bytes(Uuid::new_v5(&Uuid::NAMESPACE_URL, name.as_bytes()).into_bytes()).into_uuid()
+        // A version 5 UUID, by a hash that uses the processor's SHA-1. It is marked as version 4, as Azure's are,
+        // because clients match on that.
+        let [bytes @ .., _, _, _, _]: [u8; 20] =
+            Sha1::new().chain_update(Uuid::NAMESPACE_URL).chain_update(name).finalize().into();
+        uuid::Builder::from_random_bytes(bytes).into_uuid()
     }
 
     /// Up to 32 hexadecimal digits of [`World::generate`].
@@ -111,5 +116,20 @@ impl Lookup {
 
     pub fn is_missing(&self) -> bool {
         matches!(self, Self::Missing)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// State files hold ids that later requests generate again, such as the names in a node resource group.
+    #[test]
+    fn a_generated_id_is_version_5_but_for_its_mark() {
+        let world = World::new(Uuid::nil(), Settings::default(), Timestamp::UNIX_EPOCH);
+        let name = format!("{}\n/subscriptions/s\n0\nhost", world.settings.seed);
+        let mut expected = Uuid::new_v5(&Uuid::NAMESPACE_URL, name.as_bytes()).to_string();
+        expected.replace_range(14..15, "4");
+        assert_eq!(world.generate(&ResourceId::root().child("subscriptions", "S"), "host").to_string(), expected);
     }
 }

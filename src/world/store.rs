@@ -1,13 +1,12 @@
-//! Resources in an ordered map by case-folded id, with one reverse index, so that nothing scans a world.
+//! Resources by case-folded id, in order and indexed, so that nothing scans a world.
 
 use super::Stored;
+use super::index::{Index, Key, below};
 use crate::arm::{ApiVersion, Body, ResourceId};
 use crate::json::Value;
+use foldhash::HashMap;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::sync::Arc;
-
-type Key = Arc<str>;
 
 /// Enough for a cluster with a few pools and its node resource group.
 const KEPT_AS_TREES: usize = 24;
@@ -41,35 +40,25 @@ impl Resource {
         self.rendered.replace(Some((version, body.clone())));
         body
     }
-
-    fn links(&self) -> impl Iterator<Item = (Link, Key, Key)> + '_ {
-        let kind = (Link::Type, self.id.type_name().to_lowercase().into());
-        let owner = self.owner.iter().map(|owner| (Link::Owner, owner.key().clone()));
-        let references = self.references.iter().map(|reference| (Link::Reference, reference.clone()));
-        std::iter::once(kind).chain(owner).chain(references).map(|(link, to)| (link, to, self.id.key().clone()))
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Link {
-    Type,
-    Owner,
-    Reference,
 }
 
 #[derive(Default)]
 pub struct Store {
-    resources: BTreeMap<Key, Resource>,
-    /// The kind of link, what it leads to, and the resource that has it.
-    index: BTreeSet<(Link, Key, Key)>,
-    lately_written: VecDeque<Key>,
+    /// Boxed, so that the table's free slots cost little.
+    resources: HashMap<Key, Box<Resource>>,
+    order: BTreeSet<Key>,
+    by_type: Index,
+    by_owner: Index,
+    by_reference: Index,
+    /// Every resource that is a tree, and perhaps others. Oldest first.
+    trees: VecDeque<Key>,
     /// How often each id has been deleted.
     pub incarnations: BTreeMap<Key, u32>,
 }
 
 impl Store {
     pub fn get(&self, id: &ResourceId) -> Option<&Resource> {
-        self.resources.get(id.key())
+        self.resources.get(id.key()).map(Box::as_ref)
     }
 
     pub fn incarnation(&self, id: &ResourceId) -> u32 {
@@ -78,50 +67,48 @@ impl Store {
 
     /// Everything below `scope`, at any depth, in id order.
     pub fn under(&self, scope: &ResourceId) -> impl Iterator<Item = &Resource> + use<'_> {
-        let (start, end) = bounds(scope);
-        self.resources.range(start..end).map(|(_, resource)| resource)
+        self.all(below(&self.order, scope.key()))
     }
 
     /// The resources of one type below `scope`, in id order.
     pub fn of_type(&self, type_name: &str, scope: &ResourceId) -> impl Iterator<Item = &Resource> + use<'_> {
-        self.linked(Link::Type, type_name.to_lowercase().into(), scope)
+        self.all(below(self.by_type.get(&type_name.to_lowercase()), scope.key()))
+    }
+
+    pub fn has_any(&self, type_name: &str) -> bool {
+        !self.by_type.get(&type_name.to_lowercase()).is_empty()
     }
 
     /// The resources whose type declares that they refer to this id or principal.
     pub fn referrers(&self, reference: &str) -> impl Iterator<Item = &Resource> + use<'_> {
-        self.linked(Link::Reference, reference.to_lowercase().into(), &ResourceId::root())
+        self.all(self.by_reference.get(&reference.to_lowercase()).iter())
     }
 
     pub fn owned_by(&self, owner: &ResourceId) -> impl Iterator<Item = &Resource> + use<'_> {
-        self.linked(Link::Owner, owner.key().clone(), &ResourceId::root())
+        self.all(self.by_owner.get(owner.key()).iter())
     }
 
-    fn linked(&self, link: Link, to: Key, scope: &ResourceId) -> impl Iterator<Item = &Resource> + use<'_> {
-        let (start, end) = bounds(scope);
-        self.index.range((link, to.clone(), start)..(link, to, end)).filter_map(|(_, _, key)| self.resources.get(key))
+    fn all<'a>(&'a self, keys: impl Iterator<Item = &'a Key>) -> impl Iterator<Item = &'a Resource> {
+        keys.filter_map(|key| self.resources.get(key).map(Box::as_ref))
     }
 
     pub fn put(&mut self, resource: Resource) {
         self.forget_renderings_with(&resource);
-        self.note_written(resource.id.key());
-        let unmoved = |old: &&mut Resource| old.references == resource.references && old.owner == resource.owner;
-        if let Some(old) = self.resources.get_mut(resource.id.key()).filter(unmoved) {
-            *old = resource;
-            return;
+        let old = self.resources.get_mut(resource.id.key());
+        if !old.as_ref().is_some_and(|old| old.stored.is_tree()) {
+            self.trees.push_back(resource.id.key().clone());
         }
-        if let Some(old) = self.resources.remove(resource.id.key()) {
-            self.unlink(&old);
+        match old.filter(|old| old.references == resource.references && old.owner == resource.owner) {
+            Some(unmoved) => **unmoved = resource,
+            None => {
+                self.remove(&resource.id);
+                self.order.insert(resource.id.key().clone());
+                self.reindex(&resource, Index::add);
+                self.resources.insert(resource.id.key().clone(), Box::new(resource));
+            }
         }
-        self.index.extend(resource.links());
-        self.resources.insert(resource.id.key().clone(), resource);
-    }
-
-    /// Puts to rest the document that is no longer among the last few written.
-    fn note_written(&mut self, key: &Key) {
-        self.lately_written.retain(|earlier| earlier != key);
-        self.lately_written.push_back(key.clone());
-        if self.lately_written.len() > KEPT_AS_TREES
-            && let Some(oldest) = self.lately_written.pop_front().and_then(|key| self.resources.get_mut(&key))
+        if self.trees.len() > KEPT_AS_TREES
+            && let Some(oldest) = self.trees.pop_front().and_then(|key| self.resources.get_mut(&key))
         {
             oldest.stored.rest();
         }
@@ -131,9 +118,8 @@ impl Store {
     pub fn delete(&mut self, id: &ResourceId) -> Vec<Resource> {
         let (mut waiting, mut removed) = (vec![id.clone()], Vec::new());
         while let Some(id) = waiting.pop() {
-            let Some(resource) = self.resources.remove(id.key()) else { continue };
+            let Some(resource) = self.remove(&id) else { continue };
             waiting.extend(self.under(&id).chain(self.owned_by(&id)).map(|dependent| dependent.id.clone()));
-            self.unlink(&resource);
             let count = self.incarnations.entry(id.key().clone()).or_default();
             *count = count.saturating_add(1);
             removed.push(resource);
@@ -141,26 +127,31 @@ impl Store {
         removed
     }
 
-    fn unlink(&mut self, resource: &Resource) {
-        for link in resource.links() {
-            self.index.remove(&link);
-        }
-        self.forget_renderings_with(resource);
+    fn remove(&mut self, id: &ResourceId) -> Option<Resource> {
+        let resource = self.resources.remove(id.key())?;
+        self.order.remove(id.key());
+        self.reindex(&resource, Index::remove);
+        self.forget_renderings_with(&resource);
+        Some(*resource)
+    }
+
+    fn reindex(&mut self, resource: &Resource, edit: fn(&mut Index, &str, &Key)) {
+        let key = resource.id.key();
+        edit(&mut self.by_type, resource.id.type_key(), key);
+        resource.owner.iter().for_each(|owner| edit(&mut self.by_owner, owner.key(), key));
+        resource.references.iter().for_each(|reference| edit(&mut self.by_reference, reference, key));
     }
 
     /// A parent shows its children, and a resource may show what refers to it.
     fn forget_renderings_with(&self, resource: &Resource) {
-        let referenced = resource.references.iter().filter_map(|key| self.resources.get(key));
-        for shown in referenced.clone() {
-            shown.rendered.take();
-        }
-        for parent in referenced.chain([resource]).filter_map(|child| self.resources.get(child.id.parent_key()?)) {
-            parent.rendered.take();
+        let forget = |key: Option<&str>| {
+            let found = self.resources.get(key?)?;
+            found.rendered.take();
+            Some(found)
+        };
+        forget(resource.id.parent_key());
+        for referenced in resource.references.iter().filter_map(|key| forget(Some(key))) {
+            forget(referenced.id.parent_key());
         }
     }
-}
-
-/// `0` is the character after `/`.
-fn bounds(scope: &ResourceId) -> (Key, Key) {
-    ([scope.key(), "/"].concat().into(), [scope.key(), "0"].concat().into())
 }

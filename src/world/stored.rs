@@ -43,6 +43,10 @@ impl Stored {
         }
     }
 
+    pub(super) fn is_tree(&self) -> bool {
+        matches!(self, Self::Tree(..))
+    }
+
     pub(super) fn rest(&mut self) {
         *self = Self::Text(self.bytes());
     }

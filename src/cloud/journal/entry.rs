@@ -45,6 +45,8 @@ pub struct Entry {
     pub count: u64,
     /// A body or some changes were too large to keep.
     pub truncated: bool,
+    /// Kept, since measuring an old entry again would read all of it from cold memory.
+    pub(super) weight: usize,
 }
 
 /// How the operation that a request started came to its end.
@@ -101,6 +103,7 @@ impl Entry {
             injected: fault.is_some_and(|fault| fault.answered),
             count: 1,
             truncated: false,
+            weight: 0,
         }
     }
 

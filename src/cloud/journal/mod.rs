@@ -60,7 +60,8 @@ impl Journal {
         }
         self.tally.count(&entry);
         self.starts.extend(entry.started.map(|operation| (operation, entry.sequence)));
-        self.bytes += entry.bytes();
+        entry.weight = entry.bytes();
+        self.bytes += entry.weight;
         self.entries.push_back(entry);
         self.trim(MAX_BYTES);
     }
@@ -81,12 +82,13 @@ impl Journal {
         let entry = position.and_then(|position| self.entries.get_mut(position));
         self.tally.count_end(operation, entry.as_deref());
         let Some(entry) = entry else { return };
-        let before = entry.bytes();
         entry.ended = Some(Ended { status: operation.status(), error: operation.fate.error().cloned(), changes });
         if !self.unbounded {
             entry.leave_out_bulk();
         }
-        self.bytes = self.bytes - before + entry.bytes();
+        self.bytes -= entry.weight;
+        entry.weight = entry.bytes();
+        self.bytes += entry.weight;
         self.trim(MAX_BYTES);
     }
 
@@ -96,7 +98,7 @@ impl Journal {
             && !self.unbounded
             && let Some(oldest) = self.entries.pop_front()
         {
-            self.bytes -= oldest.bytes();
+            self.bytes -= oldest.weight;
             oldest.started.map(|operation| self.starts.remove(&operation));
         }
         if self.entries.len() < self.entries.capacity() / 4 {

@@ -1,9 +1,13 @@
+use super::diff::differences;
 use super::{MAX_BYTES, redact};
 use crate::arm::to_bytes;
+use crate::cloud::pipeline::delta::Delta;
 use crate::cloud::tenants::JOURNAL_BUDGET;
 use crate::cloud::testing::{Azure, GROUP, NOW, cluster, cluster_body};
+use crate::json::tests::documents;
 use crate::json::{Value, json};
 use proptest::prelude::*;
+use std::collections::BTreeSet;
 use uuid::Uuid;
 
 const SECRET: &str = "Zq7-hunter-Wv9";
@@ -87,6 +91,9 @@ fn no_secret_reaches_the_journal() {
         json!([{"name": "DB_PASSWORD", "value": SECRET}, {"value": format!("Server=db;Password={SECRET};")}]);
     azure.arm("PUT", &echoed, json!({"properties": {"primaryKey": SECRET, "appSettings": settings}}));
     azure.arm("PUT", &echoed, json!({"properties": {"primaryKey": format!("{SECRET}!")}}));
+    for value in [SECRET.to_owned(), format!("{SECRET}!")] {
+        azure.arm("PUT", &echoed, json!({"properties": {"setting": {"name": "DB_PASSWORD", "value": value}}}));
+    }
     azure.arm("GET", &format!("{echoed}?client_secret={SECRET}&sig={SECRET}"), Value::Null);
     let text = body.to_string();
     let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -142,6 +149,16 @@ fn many_tenants_share_one_budget() {
 
 proptest! {
     #![proptest_config(crate::seeded(200))]
+
+    #[test]
+    fn a_delta_shows_what_the_whole_documents_would(before in documents(), patch in documents()) {
+        let before = Value::from(before);
+        let mut after = before.clone();
+        after.merge(&patch.into());
+        let [was, is] = Delta::between(&before, &after).map(|delta| delta.sides()).unwrap_or_default();
+        let shown = |before, after| BTreeSet::from_iter(differences(before, after).iter().map(|field| json!(field).to_string()));
+        prop_assert_eq!(shown(&was, &is), shown(&before, &after));
+    }
 
     #[test]
     fn a_secret_is_masked_wherever_it_stands(

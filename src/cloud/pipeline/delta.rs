@@ -15,10 +15,14 @@ impl Delta {
     pub fn between(before: &Value, after: &Value) -> Option<Self> {
         match (before, after) {
             (Value::Object(old), Value::Object(new)) if old.is_shared_with(new) => None,
-            // Whether a `value` is a secret depends on the `name` beside it.
-            (Value::Object(old), Value::Object(new)) if !old.contains_key("value") && !new.contains_key("value") => {
-                Some(fields(old, new)).filter(|fields| !fields.is_empty()).map(Self::Fields)
-            }
+            (Value::Object(old), Value::Object(new)) => match fields(old, new) {
+                fields if fields.is_empty() => None,
+                // Whether a `value` is a secret depends on the `name` beside it.
+                fields if fields.iter().any(|(key, _)| key == "value") => {
+                    Some(Self::Whole(before.clone(), after.clone()))
+                }
+                fields => Some(Self::Fields(fields)),
+            },
             _ => (before != after).then(|| Self::Whole(before.clone(), after.clone())),
         }
     }
@@ -51,6 +55,8 @@ fn fields(old: &Map, new: &Map) -> Vec<(Text, Delta)> {
     for (key, after, before) in new.beside(old) {
         kept += usize::from(before.is_some());
         if let Some(delta) = Delta::between(before.unwrap_or(NULL), after) {
+            // Mostly there is just one, and the journal keeps any spare room too.
+            fields.reserve_exact(usize::from(fields.is_empty()));
             fields.push((key.clone(), delta));
         }
     }

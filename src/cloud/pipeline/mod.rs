@@ -3,7 +3,7 @@
 mod checks;
 pub mod commit;
 mod delete;
-mod delta;
+pub mod delta;
 mod intake;
 mod polling;
 mod scope;

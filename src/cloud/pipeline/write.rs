@@ -172,7 +172,7 @@ fn child_id(write: &Write, inline: &Inline, item: &Value, earlier: &[Draft]) -> 
 
 fn remove_secrets(call: &Call, kind: &ResourceType, document: &mut Value) {
     match kind.schema(call.version) {
-        Some((schema, _)) => schema.remove_secrets(document),
+        Some((schema, fit)) => schema.remove_secrets(document, fit),
         None if echo::is_echo(kind) => secrets::remove(document),
         None => document.at_mut("properties").into_iter().for_each(secrets::remove),
     }

@@ -1,7 +1,7 @@
 //! Management locks, and the calls that they stop.
 
 use super::{at_or_above, scope_of, visible};
-use crate::arm::{ArmError, Body, ResourceId};
+use crate::arm::{ArmError, Body};
 use crate::resource::{Call, Change, Outcome, ResourceType, Route, Rule, Scope, Verdict, page, refuse, refuse_field};
 use http::Method;
 
@@ -48,8 +48,7 @@ fn level_invalid(change: &Change) -> Verdict {
 /// ARM goes by the method alone, so a ReadOnly lock also stops a POST that only lists credentials.
 fn scope_locked(call: &Call) -> Verdict {
     let (world, id, method) = (call.world, call.id(), &call.request.method);
-    let any_lock = || world.resources.of_type(LOCK.name, &ResourceId::root()).next().is_some();
-    if method.is_safe() || !any_lock() || id.has_type(LOCK.name) {
+    if method.is_safe() || !world.resources.has_any(LOCK.name) || id.has_type(LOCK.name) {
         return Ok(());
     }
     let mut around = at_or_above(world, LOCK.name, id);

@@ -72,6 +72,11 @@ pub fn standing(world: &World, resource: &ResourceId, name: &str) -> Standing {
     }
 }
 
+/// Only a flag that was registered through the API can wait for its provider.
+pub fn any_registered(world: &World) -> bool {
+    world.resources.has_any(FEATURE.name)
+}
+
 /// For a flag that lifts some other refusal.
 pub fn in_effect(world: &World, resource: &ResourceId, name: &str) -> bool {
     match standing(world, resource, name) {

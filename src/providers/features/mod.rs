@@ -7,7 +7,7 @@ mod providers;
 mod registrations;
 
 pub use catalog::check_flag;
-pub use flags::{NEEDS_PROVIDER, Standing, in_effect, standing};
+pub use flags::{NEEDS_PROVIDER, Standing, any_registered, in_effect, standing};
 pub use providers::provider_registered;
 
 use crate::arm::{ArmError, ResourceId};

@@ -61,7 +61,7 @@ fn associated_resources(call: &Call) -> Result<Outcome, ArmError> {
         Some(json!({
             "id": user.id.as_str(),
             "name": user.id.name(),
-            "type": user.id.type_name().to_lowercase(),
+            "type": user.id.type_key(),
             "resourceGroup": user.id.group(),
             "subscriptionId": subscription.name(),
             "subscriptionDisplayName": subscriptions::document(call.world, &subscription)["displayName"],

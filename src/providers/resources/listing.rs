@@ -67,7 +67,7 @@ fn passes(filter: Option<&Filter>, resource: &Resource) -> bool {
     let tags = document.entries("tags").map(|(name, value)| (name.as_str(), value));
     tags.chain([("", &Value::Null)]).any(|(tag, tag_value)| {
         let read = |field: &str| match field {
-            "resourcetype" => resource.id.type_name().to_lowercase(),
+            "resourcetype" => resource.id.type_key().into(),
             "resourcegroup" => resource.id.group().unwrap_or_default().to_lowercase(),
             "tagname" => tag.to_lowercase(),
             "tagvalue" => tag_value.as_str().unwrap_or_default().to_lowercase(),

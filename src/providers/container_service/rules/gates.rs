@@ -127,6 +127,9 @@ fn complaint(rule: &str, flag: &str) -> String {
 
 /// To AKS such a flag is simply missing, so the code is that of the gate's own rule.
 fn awaiting_provider(change: &Change) -> Verdict {
+    if !features::any_registered(change.world) {
+        return Ok(());
+    }
     worst(gates::met(change, |_| true).map(|gate| {
         let own = CLUSTER.iter().chain(POOL).find(|rule| rule.id == gate.rule && rule.in_force(change.world));
         let is_waiting = features::standing(change.world, change.id, gate.flag) == Standing::AwaitingProvider;
