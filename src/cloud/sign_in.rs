@@ -48,10 +48,10 @@ fn issue_token(request: &Request, tenant: &str, version_one: bool, now: Timestam
     let caller = token::caller(tenant_id(tenant), &field("client_id").unwrap_or(token::DEFAULT_CLIENT.into()));
     let mut reply = json!({"token_type": "Bearer", "access_token": token::issue(&caller, audience, now), "expires_in": token::LIFETIME_SECONDS});
     if version_one {
-        *reply.slot("expires_in") = token::LIFETIME_SECONDS.to_string().into();
-        *reply.slot("expires_on") = (now.as_second() + token::LIFETIME_SECONDS).to_string().into();
-        *reply.slot("not_before") = now.as_second().to_string().into();
-        *reply.slot("resource") = audience.into();
+        reply.set("expires_in", token::LIFETIME_SECONDS.to_string());
+        reply.set("expires_on", (now.as_second() + token::LIFETIME_SECONDS).to_string());
+        reply.set("not_before", now.as_second().to_string());
+        reply.set("resource", audience);
     }
     Response::json(200, &reply)
 }

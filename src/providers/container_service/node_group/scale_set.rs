@@ -33,9 +33,7 @@ pub fn follow_pool(world: &World, id: &ResourceId, pool: &mut Value, cluster: &V
     let retagged = tags::note(pool, digest(&cluster["tags"]));
     if let Some(scale_set) = world.resources.owned_by(id).next().filter(|_| pool.at(BUILT_FROM) == built_from) {
         if retagged {
-            let mut both = cluster["tags"].clone();
-            pool.entries("properties.tags").for_each(|(name, value)| both.slot(name).clone_from(value));
-            tags::hand_down(scale_set, &both, plan);
+            tags::hand_down(scale_set, &tags::overlaid(&cluster["tags"], pool.entries("properties.tags")), plan);
         }
         return;
     }

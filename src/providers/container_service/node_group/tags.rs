@@ -1,6 +1,6 @@
 //! A cluster hands its tags down. Where only they change, nothing in the group is built again.
 
-use crate::json::Value;
+use crate::json::{Text, Value};
 use crate::providers::managed_identity::identity::IDENTITY;
 use crate::resource::Plan;
 use crate::world::Resource;
@@ -22,10 +22,14 @@ pub fn hand_down(resource: &Resource, tags: &Value, plan: &mut Plan) {
     if !document.has("location") || document.is("type", IDENTITY.name) {
         return;
     }
-    let mut tags = tags.clone();
-    for (name, value) in document.entries("tags").filter(|(name, _)| name.starts_with("aks-managed-")) {
-        tags.slot(name).clone_from(value);
-    }
-    document.set("tags", tags);
+    let managed = document.entries("tags").filter(|(name, _)| name.starts_with("aks-managed-"));
+    document.set("tags", overlaid(tags, managed));
     plan.put(&resource.id, document);
+}
+
+/// A resource's `own` tags win over those that are handed down.
+pub fn overlaid<'a>(handed_down: &Value, own: impl Iterator<Item = (&'a Text, &'a Value)>) -> Value {
+    let mut tags = handed_down.clone();
+    own.for_each(|(name, value)| tags.slot(name).clone_from(value));
+    tags
 }

@@ -140,11 +140,7 @@ fn vm_size(change: &Change) -> Verdict {
         change.call.version.since(2026, 1, 2)
             && features::in_effect(change.world, change.id, "Microsoft.ContainerService/AgentPoolVMSSResize")
     };
-    if was == now || squash(was) == squash(now) || can_resize() {
-        Ok(())
-    } else {
-        not_allowed(SIZE, "agentPoolProfile.vmSize")
-    }
+    if squash(was) == squash(now) || can_resize() { Ok(()) } else { not_allowed(SIZE, "agentPoolProfile.vmSize") }
 }
 
 /// Migration was in preview before it was open to all.
