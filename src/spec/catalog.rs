@@ -1,6 +1,7 @@
 //! Finds the schema for a resource type and api-version. Each is parsed and compiled on first use.
 
 use super::node::Node;
+use super::normalise::normalise;
 use super::validator::{Validator, Violation};
 use crate::arm::ApiVersion;
 use crate::json::{Map, Value};
@@ -110,7 +111,7 @@ impl Schema {
     /// Mends what clients vary: the case of keys and enum values, null and `""` for unset, read-only fields sent
     /// back. Returns the paths of unknown fields, which it drops unless `keep_unknown`.
     pub fn normalise(&self, body: &mut Value, keep_unknown: bool) -> Vec<String> {
-        self.node().normalise(body, keep_unknown)
+        normalise(self.node(), body, keep_unknown)
     }
 
     pub fn check(&self, document: &Value) -> Vec<Violation> {

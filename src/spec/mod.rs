@@ -1,8 +1,10 @@
 //! The schemas under `specs/schemas`: normalise a body, check it, and project a document to an api-version.
 
 mod catalog;
+mod edit;
 mod instance;
 mod node;
+mod normalise;
 #[cfg(test)]
 mod path_tests;
 mod validator;

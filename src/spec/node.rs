@@ -1,19 +1,20 @@
 //! A schema as a tree, for the walks that JSON Schema validation does not do.
 
+use super::edit::{Edit, edited};
 use crate::arm::secrets;
 use crate::json::{Map, Text, Value};
 
 #[derive(Clone)]
 pub struct Node {
-    shape: Shape,
-    read_only: bool,
+    pub shape: Shape,
+    pub read_only: bool,
     secret: bool,
     /// Some field within it is a secret.
     holds_secrets: bool,
 }
 
 #[derive(Clone)]
-enum Shape {
+pub enum Shape {
     Object(Fields),
     Map(Box<Node>),
     List(Box<Node>),
@@ -23,7 +24,7 @@ enum Shape {
     Other,
 }
 
-type Fields = Map<Node>;
+pub type Fields = Map<Node>;
 
 /// Stands for a field that the schema does not have. Nothing within it is known either.
 static UNKNOWN: Node = Node { shape: Shape::Object(Map::new()), read_only: false, secret: false, holds_secrets: false };
@@ -47,12 +48,6 @@ impl Node {
             _ => false,
         };
         Self { shape, read_only: schema.flag("readOnly"), secret: schema.flag("writeOnly"), holds_secrets }
-    }
-
-    pub fn normalise(&self, value: &mut Value, keep_unknown: bool) -> Vec<String> {
-        let mut walk = Normalise { keep_unknown, path: Vec::new(), unknown: Vec::new() };
-        walk.value(self, value);
-        walk.unknown
     }
 
     pub fn carry_over(&self, old: &Value, new: &mut Value) {
@@ -120,7 +115,7 @@ impl Node {
     /// `None` if there are none, so that what loses nothing stays shared.
     fn without(&self, value: &Value, unwanted: &impl Fn(Option<&Self>, &str, &Value) -> bool) -> Option<Value> {
         let edit = |node: &Self, item: &Value| match item {
-            Value::Object(_) | Value::Array(_) => node.without(item, unwanted).map_or(Edit::Keep, Edit::Replace),
+            Value::Object(_) | Value::Array(_) => node.without(item, unwanted).into(),
             _ => Edit::Keep,
         };
         match (&self.shape, value) {
@@ -147,100 +142,5 @@ impl Node {
             Shape::List(node) => node.has_path(path),
             _ => false,
         }
-    }
-}
-
-enum Edit {
-    Keep,
-    Replace(Value),
-    Remove,
-}
-
-/// A copy of an object or a list, with one edit for each of its items. `None` if all are kept.
-fn edited(value: &Value, edits: impl Iterator<Item = Edit>) -> Option<Value> {
-    let changes: Vec<_> = edits.enumerate().filter(|(_, edit)| !matches!(edit, Edit::Keep)).collect();
-    let mut copy = (!changes.is_empty()).then(|| value.clone())?;
-    let (mut changes, mut positions) = (changes.into_iter().peekable(), 0..);
-    let mut apply = |item: &mut Value| {
-        let position = positions.next();
-        match changes.next_if(|(at, _)| Some(*at) == position) {
-            Some((_, Edit::Remove)) => return false,
-            Some((_, Edit::Replace(rest))) => *item = rest,
-            _ => {}
-        }
-        true
-    };
-    match &mut copy {
-        Value::Object(map) => map.retain(|_, item| apply(item)),
-        Value::Array(items) => items.retain_mut(apply),
-        _ => {}
-    }
-    Some(copy)
-}
-
-/// azurerm sends 0 for a drain timeout that was not set, and Azure takes it although the minimum is 1.
-fn means_unset(name: &str, field: &Node, value: &Value) -> bool {
-    match field.shape {
-        Shape::Text(_) if value == "" => true,
-        Shape::Integer if value == 0 => name == "drainTimeoutInMinutes",
-        _ => value.is_null(),
-    }
-}
-
-struct Normalise<'a> {
-    keep_unknown: bool,
-    path: Vec<&'a str>,
-    unknown: Vec<String>,
-}
-
-impl<'a> Normalise<'a> {
-    fn value(&mut self, node: &'a Node, value: &mut Value) {
-        match (&node.shape, &mut *value) {
-            (Shape::Object(fields), Value::Object(map)) => self.object(fields, map),
-            (Shape::Map(node), Value::Object(map)) => {
-                map.retain(|_, item| !item.is_null());
-                map.values_mut().for_each(|item| self.value(node, item));
-            }
-            (Shape::List(node), Value::Array(items)) => {
-                items.retain(|item| !item.is_null());
-                items.iter_mut().for_each(|item| self.value(node, item));
-            }
-            (Shape::Text(spellings), Value::String(text)) if !spellings.contains(text) => {
-                if let Some(spelling) = spellings.iter().find(|spelling| spelling.eq_ignore_ascii_case(text)) {
-                    text.clone_from(spelling);
-                }
-            }
-            (Shape::Integer, Value::Number(number)) if number.is_f64() => {
-                if let Some(whole) = number.as_f64().filter(|number| number.fract() == 0.0) {
-                    *value = (whole as i64).into();
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn object(&mut self, fields: &'a Fields, map: &mut Map) {
-        let mut respelt = Vec::new();
-        map.retain(|key, item| {
-            let found =
-                fields.get_key_value(key).or_else(|| fields.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)));
-            let Some((name, field)) = found else {
-                if !item.is_null() {
-                    self.unknown.push([self.path.as_slice(), &[key.as_str()]].concat().join("."));
-                }
-                return self.keep_unknown && !item.is_null();
-            };
-            if field.read_only || means_unset(name, field, item) {
-                return false;
-            }
-            self.path.push(name);
-            self.value(field, item);
-            self.path.pop();
-            if name != key {
-                respelt.push((name.clone(), item.take()));
-            }
-            name == key
-        });
-        map.extend(respelt);
     }
 }
