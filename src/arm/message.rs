@@ -92,7 +92,7 @@ pub fn parse_json(bytes: &[u8]) -> serde_json::Result<Value> {
 }
 
 /// Compact JSON in an allocation of its exact size, since documents rest in this form.
-pub fn to_bytes(value: &Value) -> Bytes {
+pub fn to_bytes(value: &impl serde::Serialize) -> Bytes {
     let mut buffer = Vec::with_capacity(8 << 10);
     serde_json::to_writer(&mut buffer, value).map(|()| Bytes::copy_from_slice(&buffer)).unwrap_or_default()
 }

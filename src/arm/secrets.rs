@@ -17,7 +17,7 @@ pub fn remove(value: &mut Value) {
             map.retain(|key, value| !is_secret(key, value));
             map.values_mut().for_each(remove);
         }
-        Value::Array(items) => items.iter_mut().for_each(remove),
+        Value::Array(items) => items.make_mut().iter_mut().for_each(remove),
         _ => {}
     }
 }

@@ -91,6 +91,16 @@ impl<V> Map<V> {
         Some(&self.0.get(self.find(key).ok()?)?.value)
     }
 
+    /// The same as `get`, and quicker for a key that few others follow.
+    #[inline(always)]
+    pub(super) fn get_near_end(&self, key: &str) -> Option<&V> {
+        let head = head(key.as_bytes());
+        match self.0.iter().rev().take(FEW).find(|entry| entry.head == head) {
+            Some(entry) if same_rest(entry.key.as_bytes(), key.as_bytes()) => Some(&entry.value),
+            _ => self.get(key),
+        }
+    }
+
     /// The value under a dotted path's first key, and that key's length. Most paths lead to nothing, and then its
     /// end is never looked for.
     #[inline(always)]
@@ -189,20 +199,33 @@ impl<V: Clone> Map<V> {
 
     /// Adds the entries of `other` whose keys are `wanted` and not here yet.
     pub fn fill_from(&mut self, other: &Self, mut wanted: impl FnMut(&str) -> bool) {
-        let (mut all, mut own, mut copied) = (Vec::new(), self.0.as_slice(), 0);
+        let (mut added, mut own) = (Vec::new(), self.0.as_slice());
         for theirs in other.0.iter().filter(|_| !self.is_shared_with(other)) {
             if skip_to(&mut own, theirs).is_none() && wanted(&theirs.key) {
-                let earlier = self.len() - own.len();
-                all.reserve(if all.is_empty() { self.len() + other.len() } else { 0 });
-                all.extend_from_slice(&self.0[copied..earlier]);
-                all.push(theirs.clone());
-                copied = earlier;
+                added.reserve(if added.is_empty() { other.len() } else { 0 });
+                added.push(theirs.clone());
             }
         }
-        if !all.is_empty() {
-            all.extend_from_slice(&self.0[copied..]);
-            self.0 = all.into();
+        self.overlay(added);
+    }
+
+    /// `added` is in key order, and wins. Entries that no copy shares are moved, not cloned.
+    fn overlay(&mut self, added: Vec<Entry<V>>) {
+        if added.is_empty() {
+            return;
         }
+        let mut all = EcoVec::with_capacity(self.len() + added.len());
+        let mut own = std::mem::take(&mut self.0).into_iter();
+        for entry in added {
+            let earlier = own.as_slice().iter().take_while(|own| own.order(&entry).is_lt()).count();
+            all.extend(own.by_ref().take(earlier));
+            if own.as_slice().first().is_some_and(|own| own.order(&entry).is_eq()) {
+                own.next();
+            }
+            all.push(entry);
+        }
+        all.extend(own);
+        self.0 = all;
     }
 
     pub fn remove(&mut self, key: &str) -> Option<V> {
@@ -228,30 +251,33 @@ impl<V: Clone> Map<V> {
 
 impl<K: Into<Text>, V: Clone> Extend<(K, V)> for Map<V> {
     fn extend<I: IntoIterator<Item = (K, V)>>(&mut self, entries: I) {
-        let added: Self = entries.into_iter().collect();
-        if added.is_empty() {
-            return;
-        }
-        let earlier = std::mem::replace(self, added);
-        self.fill_from(&earlier, |_| true);
+        self.overlay(sorted(entries));
     }
 }
 
-/// Of two entries with one key, the later stays.
 impl<K: Into<Text>, V: Clone> FromIterator<(K, V)> for Map<V> {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
-        let mut all = Vec::with_capacity(16);
-        all.extend(entries.into_iter().map(|(key, value)| Entry::new(key.into(), value)));
-        all.sort_by(Entry::order);
-        all.dedup_by(|later, kept| {
-            let repeats = later.order(kept).is_eq();
-            if repeats {
-                std::mem::swap(later, kept);
-            }
-            repeats
-        });
-        Self(all.into())
+        Self(sorted(entries).into())
     }
+}
+
+fn sorted<K: Into<Text>, V>(entries: impl IntoIterator<Item = (K, V)>) -> Vec<Entry<V>> {
+    let mut all = Vec::with_capacity(16);
+    all.extend(entries.into_iter().map(|(key, value)| Entry::new(key.into(), value)));
+    put_in_order(&mut all);
+    all
+}
+
+/// Of two entries with one key, the later stays.
+fn put_in_order<V>(entries: &mut Vec<Entry<V>>) {
+    entries.sort_by(Entry::order);
+    entries.dedup_by(|later, kept| {
+        let repeats = later.order(kept).is_eq();
+        if repeats {
+            std::mem::swap(later, kept);
+        }
+        repeats
+    });
 }
 
 impl<V> Default for Map<V> {

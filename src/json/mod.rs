@@ -1,4 +1,4 @@
-//! A JSON tree whose objects are shared between copies until one is written to.
+//! A JSON tree whose objects and lists are shared between copies until one is written to.
 //!
 //! A write looks at a thousand paths, and makes several versions of a document that differ in a field or two.
 //! `serde_json::Value` spends most of a request on that, so this stands in for it. Text is still serde_json's to
@@ -17,11 +17,12 @@ pub use paths::same_value;
 pub use serde_json::Number;
 pub use words::parts;
 
+use ecow::EcoVec;
 use std::fmt;
 use std::ops::Index;
 
-/// A string that is cheap to copy.
-pub type Text = ecow::EcoString;
+/// A string that is cheap to copy. Nearly every key is short enough to be held in place.
+pub type Text = smol_str::SmolStr;
 
 /// Takes what `serde_json::json!` takes. It copies each value that it is given, so hot code uses [`Value::set`].
 macro_rules! json {
@@ -38,7 +39,7 @@ pub enum Value {
     Bool(bool),
     Number(Number),
     String(Text),
-    Array(Vec<Value>),
+    Array(EcoVec<Value>),
     Object(Map),
 }
 
@@ -154,12 +155,12 @@ impl Value {
         if let Self::String(text) = self { Some(text) } else { None }
     }
 
-    pub fn as_array(&self) -> Option<&Vec<Self>> {
+    pub fn as_array(&self) -> Option<&[Self]> {
         if let Self::Array(items) = self { Some(items) } else { None }
     }
 
-    pub fn as_array_mut(&mut self) -> Option<&mut Vec<Self>> {
-        if let Self::Array(items) = self { Some(items) } else { None }
+    pub fn as_array_mut(&mut self) -> Option<&mut [Self]> {
+        if let Self::Array(items) = self { Some(items.make_mut()) } else { None }
     }
 
     pub fn as_object(&self) -> Option<&Map> {

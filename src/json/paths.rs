@@ -11,7 +11,7 @@ impl Value {
     pub fn at(&self, path: &str) -> &Self {
         // Nearly every path starts so, and a constant key is found in a few instructions.
         let (mut value, mut rest) = match path.as_bytes().strip_prefix(b"properties.") {
-            Some(rest) => (self.get("properties").unwrap_or(NULL), rest),
+            Some(rest) => (self.as_object().and_then(|map| map.get_near_end("properties")).unwrap_or(NULL), rest),
             None => (self, path.as_bytes()),
         };
         while let Some((found, length)) = value.as_object().and_then(|map| map.get_first(rest)) {
@@ -77,7 +77,7 @@ impl Value {
     }
 
     pub fn list(&self, path: &str) -> &[Self] {
-        self.at(path).as_array().map_or(&[], Vec::as_slice)
+        self.at(path).as_array().unwrap_or_default()
     }
 
     /// The strings of a list.

@@ -3,7 +3,7 @@
 use super::{Call, Outcome, POSITION, PRIVATE, ResourceType};
 use crate::arm::{ApiVersion, ArmError, Body, ResourceId, Response, to_bytes};
 use crate::json::Value;
-use crate::spec::Fit;
+use crate::spec::{Fit, Schema};
 use crate::world::{Resource, World};
 
 const PAGE_SIZE: usize = 1000;
@@ -14,13 +14,23 @@ impl ResourceType {
         resource.rendered(version, || {
             let gathered = self.gather(world, &resource.id, resource.document());
             let size = resource.stored.memory() + gathered.children_memory;
-            Body::deferred(size, move || to_bytes(&gathered.compose(version)))
+            Body::deferred(size, move || {
+                let document = gathered.compose(version);
+                self.projection(version)
+                    .map_or_else(|| to_bytes(&document), |schema| to_bytes(&schema.project(&document)))
+            })
         })
     }
 
     /// A stored document with its inline children and derived fields, as `version` shows it.
     pub fn view(&'static self, world: &World, id: &ResourceId, document: Value, version: ApiVersion) -> Value {
-        self.gather(world, id, document).compose(version)
+        let document = self.gather(world, id, document).compose(version);
+        self.projection(version).map(|schema| schema.project(&document).to_value()).unwrap_or(document)
+    }
+
+    /// A version that is later than every schema may have any field.
+    fn projection(&self, version: ApiVersion) -> Option<&'static Schema> {
+        self.schema(version).filter(|(_, fit)| *fit != Fit::Outdated).map(|(schema, _)| schema)
     }
 
     fn gather(&'static self, world: &World, id: &ResourceId, mut document: Value) -> Gathered {
@@ -55,9 +65,6 @@ impl Gathered {
         }
         (kind.translate)(version, &mut document);
         document.unset(PRIVATE);
-        if let Some((schema, _)) = kind.schema(version).filter(|(_, fit)| *fit != Fit::Outdated) {
-            schema.project(&mut document);
-        }
         document
     }
 }

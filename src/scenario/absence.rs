@@ -29,7 +29,7 @@ impl KnownKeys {
             Value::Object(map) => {
                 for (key, item) in map.iter() {
                     if !self.0.contains(key.as_str()) {
-                        self.0.insert(key.into());
+                        self.0.insert(key.to_string());
                     }
                     self.learn(item);
                 }

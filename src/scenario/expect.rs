@@ -118,7 +118,7 @@ impl Judge<'_> {
         }
         for (path, count) in &expect.count {
             let actual = body.select(&self.variables.text(path)?);
-            let found = actual.as_array().map(Vec::len).or(actual.as_object().map(|map| map.len()));
+            let found = actual.as_array().map(<[Value]>::len).or(actual.as_object().map(|map| map.len()));
             if found != Some(*count) {
                 let found = found.map_or_else(|| describe(actual), |found| found.to_string());
                 return Err(Problem::differs(format!("count of {path}"), count, found)).under(path).under("count");

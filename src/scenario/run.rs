@@ -69,8 +69,9 @@ impl Runner<'_> {
     /// Key by key, so that an error has the line of its own key.
     fn change_settings(&self, settings: &Value) -> Result<(), Problem> {
         let mut entries = settings.as_object().ok_or("settings are keys with values").under("settings")?.iter();
-        let change =
-            |(key, value): (&Text, &Value)| self.control(Method::PATCH, "settings", &json!({key: value})).under(key);
+        let change = |(key, value): (&Text, &Value)| {
+            self.control(Method::PATCH, "settings", &json!({key.as_str(): value})).under(key)
+        };
         entries.try_for_each(change).under("settings")
     }
 

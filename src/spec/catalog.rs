@@ -2,6 +2,7 @@
 
 use super::node::Node;
 use super::normalise::normalise;
+use super::projected::Projected;
 use super::validator::{Validator, Violation};
 use crate::arm::ApiVersion;
 use crate::json::{Map, Value};
@@ -123,9 +124,9 @@ impl Schema {
         self.node().carry_over(old, new);
     }
 
-    /// Drops the fields that this version does not have.
-    pub fn project(&self, document: &mut Value) {
-        self.node().project(document);
+    /// The document without the fields that this version does not have.
+    pub fn project<'a>(&'a self, document: &'a Value) -> Projected<'a> {
+        Projected { node: self.node(), value: document }
     }
 
     /// Only an outdated schema lets unknown fields in, and those are judged by their key.

@@ -36,7 +36,7 @@ pub fn edited(value: &Value, edits: impl Iterator<Item = Edit>) -> Option<Value>
     };
     match &mut copy {
         Value::Object(map) => map.retain(|_, item| apply(item)),
-        Value::Array(items) => items.retain_mut(apply),
+        Value::Array(items) => items.retain(apply),
         _ => {}
     }
     Some(copy)

@@ -34,7 +34,7 @@ impl<'a> Node<'a, Instance> for &'a Value {
     }
 
     fn as_array(&self) -> Option<&'a [Value]> {
-        Value::as_array(self).map(Vec::as_slice)
+        Value::as_array(self)
     }
 
     fn as_string(&self) -> Option<Cow<'a, str>> {

@@ -7,6 +7,7 @@ mod node;
 mod normalise;
 #[cfg(test)]
 mod path_tests;
+mod projected;
 mod validator;
 
 pub use catalog::{Fit, Schema, Versions, versions_of};

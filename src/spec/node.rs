@@ -1,6 +1,5 @@
 //! A schema as a tree, for the walks that JSON Schema validation does not do.
 
-use super::edit::{Edit, edited};
 use crate::arm::secrets;
 use crate::json::{Map, Text, Value};
 
@@ -79,10 +78,6 @@ impl Node {
         })
     }
 
-    pub fn project(&self, value: &mut Value) {
-        self.remove(value, &|field, _, _| field.is_none());
-    }
-
     pub fn remove_secrets(&self, value: &mut Value) {
         match (&self.shape, value) {
             _ if !self.holds_secrets => {}
@@ -96,40 +91,31 @@ impl Node {
                 }
             }
             (Shape::Map(node), Value::Object(map)) => map.values_mut().for_each(|item| node.remove_secrets(item)),
-            (Shape::List(node), Value::Array(items)) => items.iter_mut().for_each(|item| node.remove_secrets(item)),
+            (Shape::List(node), Value::Array(items)) => {
+                items.make_mut().iter_mut().for_each(|item| node.remove_secrets(item))
+            }
             _ => {}
         }
     }
 
     pub fn remove_unknown_secrets(&self, value: &mut Value) {
-        self.remove(value, &|field, key, item| field.is_none() && secrets::is_secret(key, item));
-    }
-
-    fn remove(&self, value: &mut Value, unwanted: &impl Fn(Option<&Self>, &str, &Value) -> bool) {
-        if let Some(rest) = self.without(value, unwanted) {
-            *value = rest;
-        }
-    }
-
-    /// `value` less the fields, at any depth, that are `unwanted`. That gets `None` for an unknown field.
-    /// `None` if there are none, so that what loses nothing stays shared.
-    fn without(&self, value: &Value, unwanted: &impl Fn(Option<&Self>, &str, &Value) -> bool) -> Option<Value> {
-        let edit = |node: &Self, item: &Value| match item {
-            Value::Object(_) | Value::Array(_) => node.without(item, unwanted).into(),
-            _ => Edit::Keep,
-        };
         match (&self.shape, value) {
-            (Shape::Object(fields), Value::Object(map)) => {
-                let edits = map.beside(fields).map(|(key, item, field)| match unwanted(field, key, item) {
-                    true => Edit::Remove,
-                    false => edit(field.unwrap_or(&UNKNOWN), item),
-                });
-                edited(value, edits)
+            (Shape::Object(fields), Value::Object(map)) => map.retain(|key, item| {
+                let field = fields.get(key);
+                let stays = field.is_some() || !secrets::is_secret(key, item);
+                field.unwrap_or(&UNKNOWN).remove_unknown_secrets(item);
+                stays
+            }),
+            (Shape::Map(node), Value::Object(map)) => {
+                map.values_mut().for_each(|item| node.remove_unknown_secrets(item))
             }
-            (Shape::Map(node), Value::Object(map)) => edited(value, map.values().map(|item| edit(node, item))),
-            (Shape::List(node), Value::Array(items)) => edited(value, items.iter().map(|item| edit(node, item))),
-            (Shape::Object(_), Value::Array(items)) => edited(value, items.iter().map(|item| edit(self, item))),
-            _ => None,
+            (Shape::List(node), Value::Array(items)) => {
+                items.make_mut().iter_mut().for_each(|item| node.remove_unknown_secrets(item));
+            }
+            (Shape::Object(_), Value::Array(items)) => {
+                items.make_mut().iter_mut().for_each(|item| self.remove_unknown_secrets(item));
+            }
+            _ => {}
         }
     }
 

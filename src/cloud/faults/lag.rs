@@ -48,7 +48,8 @@ impl Lagging {
             return None;
         }
         let (mut list, mut met) = (parse_json(&response.body).ok()?, None);
-        list.at_mut("value").and_then(Value::as_array_mut)?.retain(|item| {
+        let Value::Array(items) = list.at_mut("value")? else { return None };
+        items.retain(|item| {
             let missed = item.text("id").and_then(ResourceId::parse).and_then(|id| self.read(world, &id));
             met = met.or(missed);
             missed.is_none()

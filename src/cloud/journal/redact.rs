@@ -124,7 +124,7 @@ fn mask(value: &mut Value, secret: bool, found: &mut Vec<String>) {
                 mask(item, secret || is_secret(key) || (named && key == "value"), found);
             }
         }
-        Value::Array(items) => items.iter_mut().for_each(|item| mask(item, secret, found)),
+        Value::Array(items) => items.make_mut().iter_mut().for_each(|item| mask(item, secret, found)),
         Value::String(text) if secret => {
             let masked = stand_in(text);
             found.push(std::mem::replace(text, masked.into()).into());

@@ -12,18 +12,24 @@ pub enum Delta {
 
 impl Delta {
     /// `None` if the two are equal.
+    #[inline(always)]
     pub fn between(before: &Value, after: &Value) -> Option<Self> {
         match (before, after) {
             (Value::Object(old), Value::Object(new)) if old.is_shared_with(new) => None,
-            (Value::Object(old), Value::Object(new)) => match fields(old, new) {
-                fields if fields.is_empty() => None,
-                // Whether a `value` is a secret depends on the `name` beside it.
-                fields if fields.iter().any(|(key, _)| key == "value") => {
-                    Some(Self::Whole(before.clone(), after.clone()))
-                }
-                fields => Some(Self::Fields(fields)),
-            },
+            (Value::Object(old), Value::Object(new)) => Self::between_objects(old, new),
+            (Value::String(old), Value::String(new)) if old == new => None,
             _ => (before != after).then(|| Self::Whole(before.clone(), after.clone())),
+        }
+    }
+
+    fn between_objects(old: &Map, new: &Map) -> Option<Self> {
+        match fields(old, new) {
+            fields if fields.is_empty() => None,
+            // Whether a `value` is a secret depends on the `name` beside it.
+            fields if fields.iter().any(|(key, _)| key == "value") => {
+                Some(Self::Whole(old.clone().into(), new.clone().into()))
+            }
+            fields => Some(Self::Fields(fields)),
         }
     }
 
@@ -32,7 +38,7 @@ impl Delta {
         match self {
             Self::Whole(before, after) => [before.clone(), after.clone()],
             Self::Fields(fields) => {
-                let fields = fields.iter().map(|(key, delta)| (key, delta.sides()));
+                let fields = fields.iter().map(|(key, delta)| (key.as_str(), delta.sides()));
                 let (before, after): (Vec<_>, Vec<_>) = fields.map(|(key, [was, is])| ((key, was), (key, is))).unzip();
                 [before, after].map(Value::from_iter)
             }

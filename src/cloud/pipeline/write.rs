@@ -21,7 +21,7 @@ pub fn patch(
 ) -> Result<Outcome, ArmError> {
     let mut body = stored.document();
     if let Some((schema, _)) = kind.schema(call.version) {
-        schema.project(&mut body);
+        body = schema.project(&body).to_value();
     }
     let tags_key = patch.as_object().and_then(|map| map.keys().find(|key| key.eq_ignore_ascii_case("tags")).cloned());
     if let Some(tags) = tags_key.map(|key| patch.unset(&key)).filter(|tags| !tags.is_null()) {

@@ -69,11 +69,11 @@ fn in_json(bytes: &[u8]) -> Option<Backend> {
         }
         let (kind, settings) =
             blocks(terraform.at("backend")).first()?.as_object()?.iter().find(|(key, _)| *key != "//")?;
-        Some(Backend { kind: kind.into(), settings: blocks(settings).first().cloned().unwrap_or_default() })
+        Some(Backend { kind: kind.to_string(), settings: blocks(settings).first().cloned().unwrap_or_default() })
     })
 }
 
 /// In JSON syntax, a block is an object or a list of them.
 fn blocks(value: &Value) -> &[Value] {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+    value.as_array().unwrap_or(std::slice::from_ref(value))
 }

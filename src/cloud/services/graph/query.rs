@@ -50,7 +50,7 @@ fn passes(object: &Value, test: &Test) -> bool {
     let Some((field, wanted)) = compared(test) else { return false };
     let property = object.entries("properties").find(|(key, _)| key.eq_ignore_ascii_case(field));
     let value = if field == "id" { &object["name"] } else { property.map_or(&Value::Null, |(_, value)| value) };
-    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    let items = value.as_array().unwrap_or(std::slice::from_ref(value));
     let wanted = wanted.to_lowercase();
     let mut texts = items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_lowercase));
     texts.any(|text| if matches!(test, Test::Equals { .. }) { text == wanted } else { text.starts_with(&wanted) })

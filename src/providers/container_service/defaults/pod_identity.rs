@@ -38,7 +38,7 @@ pub fn finish(cluster: &mut Value, succeeded: bool) {
 
 pub fn present(cluster: &mut Value) {
     let Value::Array(mut leaving) = cluster.unset(LEAVING) else { return };
-    leaving.iter_mut().for_each(|identity| identity.set("provisioningState", "Deleting"));
+    leaving.make_mut().iter_mut().for_each(|identity| identity.set("provisioningState", "Deleting"));
     cluster.set(IDENTITIES, [cluster.list(IDENTITIES), &leaving].concat());
 }
 
