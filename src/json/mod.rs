@@ -5,6 +5,7 @@
 //! read and write.
 
 mod convert;
+mod hinted;
 mod map;
 mod paths;
 mod serde;
