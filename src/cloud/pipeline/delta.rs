@@ -1,74 +1,95 @@
 //! What a write changed in a document. The journal keeps this, so that a version's memory is used again at once.
 
 use crate::json::{Map, NULL, Text, Value};
+use serde::Serialize;
 
+/// A run of JSON values in one allocation, since a tree that has gone cold is slow to free.
+///
+/// [`WHOLE`] is followed by the value before and the value after. [`FIELDS`] is followed by the key and the delta of
+/// each field that differs, and then by [`END`].
 #[derive(Clone)]
-pub enum Delta {
-    /// The value before and after, with null for none.
-    Whole(Value, Value),
-    /// The fields that differ, of what was an object and still is.
-    Fields(Vec<(Text, Delta)>),
-}
+pub struct Delta(Box<[u8]>);
+
+const WHOLE: &[u8] = b"false ";
+const FIELDS: &[u8] = b"true ";
+const END: &[u8] = b"null ";
 
 impl Delta {
     /// `None` if the two are equal.
-    #[inline(always)]
     pub fn between(before: &Value, after: &Value) -> Option<Self> {
-        match (before, after) {
-            (Value::Object(old), Value::Object(new)) if old.is_shared_with(new) => None,
-            (Value::Object(old), Value::Object(new)) => Self::between_objects(old, new),
-            (Value::String(old), Value::String(new)) if old == new => None,
-            _ => (before != after).then(|| Self::Whole(before.clone(), after.clone())),
-        }
-    }
-
-    fn between_objects(old: &Map, new: &Map) -> Option<Self> {
-        match fields(old, new) {
-            fields if fields.is_empty() => None,
-            // Whether a `value` is a secret depends on the `name` beside it.
-            fields if fields.iter().any(|(key, _)| key == "value") => {
-                Some(Self::Whole(old.clone().into(), new.clone().into()))
-            }
-            fields => Some(Self::Fields(fields)),
-        }
+        let mut writer = Writer(Vec::with_capacity(1024));
+        writer.values(None, before, after);
+        (!writer.0.is_empty()).then(|| Self(writer.0.as_slice().into()))
     }
 
     /// The document before and after, without the fields that stayed.
     pub fn sides(&self) -> [Value; 2] {
-        match self {
-            Self::Whole(before, after) => [before.clone(), after.clone()],
-            Self::Fields(fields) => {
-                let fields = fields.iter().map(|(key, delta)| (key.as_str(), delta.sides()));
-                let (before, after): (Vec<_>, Vec<_>) = fields.map(|(key, [was, is])| ((key, was), (key, is))).unzip();
-                [before, after].map(Value::from_iter)
-            }
-        }
+        read(&mut serde_json::Deserializer::from_slice(&self.0).into_iter().map_while(Result::ok))
     }
 
     pub fn memory(&self) -> usize {
-        match self {
-            Self::Whole(before, after) => before.heap_bytes() + after.heap_bytes(),
-            Self::Fields(fields) => {
-                let within = fields.iter().map(|(key, delta)| key.len() + delta.memory());
-                fields.capacity() * size_of::<(Text, Self)>() + within.sum::<usize>()
-            }
-        }
+        self.0.len()
     }
 }
 
-fn fields(old: &Map, new: &Map) -> Vec<(Text, Delta)> {
-    let (mut fields, mut kept) = (Vec::new(), 0);
-    for (key, after, before) in new.beside(old) {
-        kept += usize::from(before.is_some());
-        if let Some(delta) = Delta::between(before.unwrap_or(NULL), after) {
-            // Mostly there is just one, and the journal keeps any spare room too.
-            fields.reserve_exact(usize::from(fields.is_empty()));
-            fields.push((key.clone(), delta));
+fn read(values: &mut impl Iterator<Item = Value>) -> [Value; 2] {
+    if values.next() != Some(Value::Bool(true)) {
+        return std::array::from_fn(|_| values.next().unwrap_or_default());
+    }
+    let (mut before, mut after) = (Vec::new(), Vec::new());
+    while let Some(Value::String(key)) = values.next() {
+        let [was, is] = read(values);
+        before.push((key.clone(), was));
+        after.push((key, is));
+    }
+    [before, after].map(Value::from_iter)
+}
+
+/// Writes a field's key and its delta, or nothing if the two sides are equal.
+struct Writer(Vec<u8>);
+
+impl Writer {
+    #[inline(always)]
+    fn values(&mut self, key: Option<&Text>, before: &Value, after: &Value) {
+        match (before, after) {
+            (Value::Object(old), Value::Object(new)) if old.is_shared_with(new) => {}
+            // Whether a `value` is a secret depends on the `name` beside it.
+            (Value::Object(old), Value::Object(new)) if old.get("value") == new.get("value") => {
+                self.fields(key, old, new)
+            }
+            (Value::String(old), Value::String(new)) if old == new => {}
+            _ if before == after => {}
+            _ => {
+                self.open(key, WHOLE);
+                self.push(before);
+                self.push(after);
+            }
         }
     }
-    if kept < old.len() {
-        let gone = old.beside(new).filter(|(_, _, after)| after.is_none());
-        fields.extend(gone.map(|(key, before, _)| (key.clone(), Delta::Whole(before.clone(), Value::Null))));
+
+    fn fields(&mut self, key: Option<&Text>, old: &Map, new: &Map) {
+        let (start, mut kept) = (self.0.len(), 0);
+        self.open(key, FIELDS);
+        let opened = self.0.len();
+        for (key, after, before) in new.beside(old) {
+            kept += usize::from(before.is_some());
+            self.values(Some(key), before.unwrap_or(NULL), after);
+        }
+        if kept < old.len() {
+            let gone = old.beside(new).filter(|(_, _, after)| after.is_none());
+            gone.for_each(|(key, before, _)| self.values(Some(key), before, NULL));
+        }
+        if self.0.len() == opened { self.0.truncate(start) } else { self.0.extend_from_slice(END) }
     }
-    fields
+
+    fn open(&mut self, key: Option<&Text>, mark: &[u8]) {
+        key.into_iter().for_each(|key| self.push(key));
+        self.0.extend_from_slice(mark);
+    }
+
+    fn push(&mut self, value: &impl Serialize) {
+        // Neither a document nor a vector can make this fail.
+        serde_json::to_writer(&mut self.0, value).unwrap_or_default();
+        self.0.push(b' ');
+    }
 }
