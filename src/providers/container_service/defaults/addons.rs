@@ -77,7 +77,7 @@ pub(super) fn prepare(write: &Write, cluster: &mut Value) {
 }
 
 fn keep_omitted(write: &Write, cluster: &mut Value) {
-    let sent: HashSet<String> = cluster.entries(ADDONS).map(|(name, _)| name.to_ascii_lowercase().into()).collect();
+    let sent: HashSet<String> = cluster.entries(ADDONS).map(|(name, _)| name.to_ascii_lowercase()).collect();
     let omitted = write.before().entries(ADDONS).filter(|(name, _)| !sent.contains(name.to_ascii_lowercase().as_str()));
     let all: Value =
         cluster.entries(ADDONS).chain(omitted).map(|(name, addon)| (name.clone(), addon.clone())).collect();
