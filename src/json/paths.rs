@@ -65,7 +65,7 @@ impl Value {
 
     /// Whether the string at `path` is `word`, in any letter case.
     pub fn is(&self, path: &str, word: &str) -> bool {
-        self.text(path).is_some_and(|text| text.eq_ignore_ascii_case(word))
+        self.text(path).is_some_and(|text| same_text(text, word))
     }
 
     pub fn flag(&self, path: &str) -> bool {
@@ -112,7 +112,7 @@ impl Value {
 /// Equal as Azure compares: strings without case, numbers by value, and empty the same as absent.
 pub fn same_value(a: &Value, b: &Value) -> bool {
     match (a, b) {
-        (Value::String(a), Value::String(b)) => a.eq_ignore_ascii_case(b),
+        (Value::String(a), Value::String(b)) => same_text(a, b),
         (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
         (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same_value(a, b)),
         (Value::Object(left), Value::Object(right)) => {
@@ -121,6 +121,11 @@ pub fn same_value(a: &Value, b: &Value) -> bool {
         }
         _ => a == b || (is_empty(a) && is_empty(b)),
     }
+}
+
+/// Long ids mostly agree in case too, which is far quicker to see.
+fn same_text(a: &str, b: &str) -> bool {
+    a == b || a.eq_ignore_ascii_case(b)
 }
 
 fn is_empty(value: &Value) -> bool {
