@@ -34,7 +34,7 @@ class Armlet:
     def __init__(self, binary: Path) -> None:
         self.folder = tempfile.TemporaryDirectory()
         started = time.perf_counter()
-        command = [str(binary), "serve", "--port", "0", "--dir", self.folder.name]
+        command = [str(binary.absolute()), "serve", "--port", "0", "--dir", self.folder.name]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE)
         assert self.process.stdout
         announced = json.loads(self.process.stdout.readline())

@@ -1,6 +1,7 @@
 """Measures a release build of armlet on Linux: `python3 benches/run.py [PART...]`. It needs wrk."""
 
 import argparse
+import os
 import statistics
 import time
 import uuid
@@ -34,18 +35,30 @@ def rates(binary: Path) -> None:
 
 
 def start(binary: Path) -> None:
-    starts, first_puts, idle = [], [], []
+    starts, first_puts = [], []
     for _ in range(30):
         with Armlet(binary) as armlet:
             starts.append(armlet.start_milliseconds)
-            idle.append(armlet.resident_kib())
             armlet.enter_tenant("default")
             started = time.perf_counter()
             armlet.send("PUT", cluster_path("aks"), CLUSTER_BODY)
             first_puts.append((time.perf_counter() - started) * 1000)
     print(f"start to first answer: {statistics.median(starts):.1f} ms")
     print(f"first PUT of a cluster: {statistics.median(first_puts):.1f} ms")
-    print(f"idle memory: {max(idle) / 1024:.1f} MiB")
+
+
+def idle(binary: Path) -> None:
+    """Linux maps a file in the pieces that its cache holds, and those are larger just after a linker wrote it."""
+
+    def resident_kib() -> int:
+        with Armlet(binary) as armlet:
+            return armlet.resident_kib()
+
+    print(f"idle memory, with the binary cached as found: {max(resident_kib() for _ in range(30)) / 1024:.1f} MiB")
+    with binary.open("rb") as file:
+        os.fsync(file)
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    print(f"idle memory, with the binary read from disk: {max(resident_kib() for _ in range(30)) / 1024:.1f} MiB")
 
 
 def clusters(binary: Path) -> None:
@@ -85,7 +98,7 @@ def tenants(binary: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (rates, start, clusters, updates, tenants)}
+    parts = {part.__name__: part for part in (rates, start, idle, clusters, updates, tenants)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--binary", type=Path, default=HERE.parent / "target/release/armlet")
