@@ -3,6 +3,7 @@
 use bytes::Bytes;
 use std::fmt;
 use std::ops::Deref;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, LazyLock};
 
 type Writer = Box<dyn FnOnce() -> Bytes + Send>;
@@ -25,6 +26,11 @@ impl Body {
             Self::Written(bytes) => bytes.len(),
             Self::Deferred { bytes, expected_size } => LazyLock::get(bytes).map_or(*expected_size, Bytes::len),
         }
+    }
+
+    /// Has it written. A bug in that makes it false, and makes every other read panic.
+    pub fn is_readable(&self) -> bool {
+        catch_unwind(AssertUnwindSafe(|| self.len())).is_ok()
     }
 
     pub fn bytes(&self) -> Bytes {

@@ -1,5 +1,6 @@
 //! The whole emulated cloud. A request and a time go in, and an answer comes out.
 
+mod bugs;
 mod control;
 pub mod environment;
 pub mod faults;
@@ -23,10 +24,10 @@ use crate::arm::{ArmError, Request, Response};
 use crate::providers::front_door::BODY_TOO_LARGE;
 use crate::resource::Caller;
 use crate::world::{Auth, Settings};
+use bugs::containing_bugs;
 use jiff::Timestamp;
 use journal::Redacted;
 use pipeline::Intake;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 use tenants::Tenants;
 use uuid::Uuid;
@@ -77,7 +78,7 @@ impl Cloud {
     pub fn handle(&self, request: &Request, now: Timestamp) -> Answer {
         match self.receive(request, now) {
             Received::Answered(answer) => answer,
-            Received::Admitted(admitted) => self.serve(request, &admitted, now),
+            Received::Admitted(admitted) => self.serve(request, &admitted, now).written(),
         }
     }
 
@@ -150,11 +151,4 @@ impl Cloud {
     fn world_id(&self, tenant: Uuid) -> Uuid {
         if self.config.one_world { DEFAULT_TENANT } else { tenant }
     }
-}
-
-/// A bug costs one request, which gets a 501 because clients would retry a 500.
-fn containing_bugs<T>(work: impl FnOnce() -> T) -> Result<T, ArmError> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|_| {
-        ArmError::new(501, "ArmletBug", "armlet failed on this request. That is a bug in armlet, not Azure's answer.")
-    })
 }

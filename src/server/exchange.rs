@@ -79,7 +79,7 @@ async fn ask_cloud(request: Request, shared: &Arc<Shared>) -> io::Result<(Reques
         note_write(&request, &own);
         (request, answer, admitted)
     };
-    shared.turns.take(tenant, reads, serve).await.map(|(request, answer, _)| (request, answer))
+    shared.turns.take(tenant, reads, serve).await.map(|(request, answer, _)| (request, answer.written()))
 }
 
 /// A thread that is busy for long must first give up its connections, or it may hold up every one.

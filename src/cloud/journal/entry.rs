@@ -116,7 +116,7 @@ impl Entry {
     /// The body of the answer; null where there was none, or it was not kept.
     pub fn answer(&self) -> Value {
         let body = self.error.as_ref().map_or_else(|| self.answer.clone(), |error| error.to_response().body);
-        redact::document(parse_json(&body).unwrap_or_default())
+        if body.is_readable() { redact::document(parse_json(&body).unwrap_or_default()) } else { Value::Null }
     }
 
     /// Why the request, or else its operation, failed.
